@@ -1,0 +1,85 @@
+// Package config holds the settings that change what the reconcilers do. Each operator instance
+// gets its own value, so that simulated runs share nothing.
+package config
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// Config is the configuration of one operator instance. Start from Default.
+type Config struct {
+	// Version is this operator's release, recorded on the pods and clusters that it makes.
+	Version string
+	// Concurrency is the least number of workers for each controller.
+	Concurrency int
+	Gates       Gates
+	Pods        Pods
+
+	// ClusterDomain is the suffix of every Service's DNS name.
+	ClusterDomain string
+	// HeadClusterIPService gives head Services a cluster IP instead of making them headless.
+	HeadClusterIPService bool
+	// RandomPodDelete removes surplus workers even where the autoscaler did not name them.
+	RandomPodDelete bool
+	// RedisCleanup erases a cluster's keys from Redis when the cluster is deleted.
+	RedisCleanup bool
+	// ZeroDowntime makes a RayService without an upgrade strategy upgrade to a new cluster.
+	ZeroDowntime bool
+	// DeleteFinishedJobs makes shutdownAfterJobFinishes delete the RayJob, not only its cluster.
+	DeleteFinishedJobs bool
+	// SubmitterGracePeriod is how long a submitter may go on printing logs after Ray's verdict.
+	SubmitterGracePeriod time.Duration
+	// JobCheckTimeout is how long Ray may be unreachable before its job is failed.
+	JobCheckTimeout time.Duration
+}
+
+// Pods says what is added to the pods that users describe.
+type Pods struct {
+	// InjectInitContainer makes workers wait for the head before they start Ray.
+	InjectInitContainer bool
+	// InjectProbes adds liveness and readiness probes where the template has none.
+	InjectProbes bool
+	// LoginShell runs the generated commands in a login shell.
+	LoginShell bool
+	// DeterministicHeadName calls every head pod <cluster>-head.
+	DeterministicHeadName bool
+
+	HeadSidecars       []corev1.Container
+	WorkerSidecars     []corev1.Container
+	DefaultEnv         []corev1.EnvVar
+	DefaultLabels      map[string]string
+	DefaultAnnotations map[string]string
+}
+
+// Gates are the feature gates, under KubeRay's names.
+type Gates struct {
+	RayClusterStatusConditions       bool
+	RayJobDeletionPolicy             bool
+	RayMultiHostIndexing             bool
+	RayServiceIncrementalUpgrade     bool
+	RayCronJob                       bool
+	SidecarSubmitterRestart          bool
+	GCSFaultToleranceEmbeddedStorage bool
+}
+
+// Default returns the configuration of an operator that was given no flag and no variable.
+func Default() Config {
+	return Config{
+		Version:     "dev",
+		Concurrency: 1,
+		Gates: Gates{
+			RayClusterStatusConditions:   true,
+			RayJobDeletionPolicy:         true,
+			RayMultiHostIndexing:         true,
+			RayServiceIncrementalUpgrade: true,
+		},
+		Pods:                 Pods{InjectInitContainer: true, InjectProbes: true},
+		ClusterDomain:        "cluster.local",
+		RedisCleanup:         true,
+		ZeroDowntime:         true,
+		SubmitterGracePeriod: 5 * time.Minute,
+		JobCheckTimeout:      5 * time.Minute,
+	}
+}
