@@ -1,0 +1,100 @@
+version: "2"
+
+run:
+  build-tags: [envtest]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - durationcheck
+    - errname
+    - errorlint
+    - forbidigo
+    - funlen
+    - gocognit
+    - gocritic
+    - intrange
+    - makezero
+    - misspell
+    - modernize
+    - nilnesserr
+    - noctx
+    - nolintlint
+    - predeclared
+    - reassign
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    depguard:
+      rules:
+        operator-stands-alone:
+          files: ["**/operator/**", "!$test"]
+          deny:
+            - pkg: github.com/raykeeper/raykeeper/sim
+              desc: the operator must not know that it can be simulated
+            - pkg: pgregory.net/rapid
+              desc: the operator binary links no test library
+        no-kuberay:
+          deny:
+            - pkg: github.com/ray-project/kuberay
+              desc: Raykeeper has its own types
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^(time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker)|context\.With(Timeout|Deadline)(Cause)?)$
+          msg: "hidden input: take the time from the clock seam, and wait with a requeue"
+        - pattern: ^v1\.(Now|NowMicro)$
+          pkg: ^k8s\.io/apimachinery/pkg/apis/meta/v1$
+          msg: "hidden input: take the time from the clock seam"
+        - pattern: ^(rand\.(Int|Uint|Float|N$|Perm|Shuffle|Read|Text|String|ExpFloat|NormFloat)\w*|uuid\.New\w*)$
+          msg: "hidden input: take entropy from the constructor"
+        - pattern: ^os\.(Getenv|LookupEnv|Environ|ExpandEnv)$
+          msg: "hidden input: take settings from config.Config"
+        - pattern: ^meta\.SetStatusCondition$
+          msg: "reads the wall clock: use package conditions"
+    funlen:
+      lines: 70
+      statements: -1
+    gocognit:
+      min-complexity: 30
+    gocritic:
+      enabled-checks: [ruleguard]
+      settings:
+        ruleguard:
+          failOn: all
+          rules: ${base-path}/.tools/lint/rules.go
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # The hosts and the production adapters are where time, entropy and settings come from.
+      - path: ^(cmd/|operator/(manager|dashboard)/|sim/internal/(live|mutants)/)|_test\.go$
+        linters: [forbidigo]
+        text: hidden input
+      - path: ^operator/internal/conditions/
+        linters: [forbidigo]
+        text: package conditions
+      - path-except: ^operator/(internal|pods)/
+        linters: [gocritic]
+        text: goroutine in a reconciler
+      - path: _test\.go$
+        linters: [funlen, gocognit]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/raykeeper/raykeeper]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

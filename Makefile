@@ -1,0 +1,65 @@
+# Every target but `live` needs only Go. Generators and linters are pinned in .tools/go.mod.
+
+VERSION ?= $(shell sed -n 's/^appVersion: *//p' deploy/chart/Chart.yaml)
+IMAGE ?= raykeeper/operator:$(VERSION)
+ARCH ?= $(shell go env GOARCH)
+ENVTEST_VERSION ?= 1.34.x
+
+TOOL := go tool -modfile=.tools/go.mod
+BUILD := go build -ldflags '-s -w -X main.version=$(VERSION)'
+INCIDENTS := sidecar-head-deleted serve-head-crash slow-image-pull cluster-image-change
+API_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build envtest' ./cmd ./operator ./sim ./deploy)))
+
+.PHONY: help demo test build lint test-api mutants image live generate check-generated verify
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
+
+demo: ## Replay the four founding incidents, with their timelines
+	@$(BUILD) -o bin/simrun ./cmd/simrun
+	@for incident in $(INCIDENTS); do bin/simrun run scenarios/$$incident.yaml || exit; echo; done
+
+test: ## Run the unit, scenario and property tests
+	go test ./...
+
+build: ## Build bin/operator and bin/simrun
+	$(BUILD) -o bin/ ./cmd/operator ./cmd/simrun
+
+lint: check-generated ## Run go vet and golangci-lint, and check the generated files
+	go vet -tags envtest ./...
+	$(TOOL) golangci-lint run
+
+test-api: ## Test against a real kube-apiserver, from KUBEBUILDER_ASSETS or downloaded
+	assets=$${KUBEBUILDER_ASSETS:-$$($(TOOL) setup-envtest use -p path $(ENVTEST_VERSION))} && \
+		KUBEBUILDER_ASSETS=$$assets go test -tags envtest $(API_TESTS)
+
+mutants: ## Prove that the simulator catches planted bugs
+	go run ./sim/internal/mutants
+
+image: ## Build dist/image.tar, without a Docker daemon
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) $(BUILD) -trimpath -o dist/manager ./cmd/operator
+	go run -C .tools ./image -binary ../dist/manager -arch $(ARCH) -tag $(IMAGE) -out ../dist/image.tar
+
+live: ## Replay the portable scenarios on the cluster that KUBECONFIG names
+	@test -n "$(KUBECONFIG)" || { echo "Set KUBECONFIG to the kubeconfig file of a test cluster." >&2; exit 2; }
+	$(BUILD) -o bin/simrun ./cmd/simrun
+	bin/simrun run --live --kubeconfig "$(KUBECONFIG)" scenarios/live
+
+# generate-into writes deep copies to the folder $(1) and CRDs to the folder $(2).
+define generate-into
+$(TOOL) controller-gen object paths=./operator/api/... output:object:dir=$(1)
+$(TOOL) controller-gen crd:generateEmbeddedObjectMeta=true,allowDangerousTypes=true paths=./operator/api/... output:crd:dir=$(2)
+go run -C .tools ./crds $(abspath $(2))
+endef
+
+generate: ## Regenerate the deep copies and the CRDs
+	$(call generate-into,operator/api/v1,deploy/crds)
+
+check-generated: ## Fail if `make generate` would change a file
+	rm -rf dist/generated
+	$(call generate-into,dist/generated,dist/generated/crds)
+	diff -u operator/api/v1/zz_generated.deepcopy.go dist/generated/zz_generated.deepcopy.go
+	diff -ru deploy/crds dist/generated/crds
+	rm -rf dist/generated
+
+verify: test lint test-api ## Run everything that CI runs
