@@ -1,0 +1,135 @@
+package v1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// JobStatus is Ray's own status of a job.
+type JobStatus string
+
+// The statuses that Ray reports. The empty one means that Ray has not been seen to know the job.
+const (
+	JobStatusNew       JobStatus = ""
+	JobStatusPending   JobStatus = "PENDING"
+	JobStatusRunning   JobStatus = "RUNNING"
+	JobStatusStopped   JobStatus = "STOPPED"
+	JobStatusSucceeded JobStatus = "SUCCEEDED"
+	JobStatusFailed    JobStatus = "FAILED"
+)
+
+// Terminal reports whether Ray has given its verdict.
+func (s JobStatus) Terminal() bool {
+	return s == JobStatusStopped || s == JobStatusSucceeded || s == JobStatusFailed
+}
+
+// JobDeploymentStatus is the state of a RayJob.
+type JobDeploymentStatus string
+
+// The states of a RayJob.
+const (
+	JobDeploymentNew              JobDeploymentStatus = ""
+	JobDeploymentInitializing     JobDeploymentStatus = "Initializing"
+	JobDeploymentWaiting          JobDeploymentStatus = "Waiting"
+	JobDeploymentRunning          JobDeploymentStatus = "Running"
+	JobDeploymentRetrying         JobDeploymentStatus = "Retrying"
+	JobDeploymentSuspending       JobDeploymentStatus = "Suspending"
+	JobDeploymentSuspended        JobDeploymentStatus = "Suspended"
+	JobDeploymentComplete         JobDeploymentStatus = "Complete"
+	JobDeploymentFailed           JobDeploymentStatus = "Failed"
+	JobDeploymentValidationFailed JobDeploymentStatus = "ValidationFailed"
+)
+
+// Final reports whether the RayJob has ended for good.
+func (s JobDeploymentStatus) Final() bool {
+	return s == JobDeploymentComplete || s == JobDeploymentFailed
+}
+
+// JobFailedReason says why an attempt failed.
+type JobFailedReason string
+
+// The ways in which an attempt fails.
+const (
+	// AppFailed means that Ray reported a failure, or that the job was lost with its head.
+	AppFailed JobFailedReason = "AppFailed"
+	// SubmissionFailed means that the submitter gave up and Ray never had the job.
+	SubmissionFailed              JobFailedReason = "SubmissionFailed"
+	DeadlineExceeded              JobFailedReason = "DeadlineExceeded"
+	PreRunningDeadlineExceeded    JobFailedReason = "PreRunningDeadlineExceeded"
+	JobStatusCheckTimeoutExceeded JobFailedReason = "JobStatusCheckTimeoutExceeded"
+	// TransitionGracePeriodExceeded means that the submitter outlasted Ray's verdict, which stands.
+	TransitionGracePeriodExceeded JobFailedReason = "JobDeploymentStatusTransitionGracePeriodExceeded"
+	ValidationFailed              JobFailedReason = "ValidationFailed"
+)
+
+// RayJobStatus is a RayJob as the operator last saw it.
+type RayJobStatus struct {
+	// The state of the RayJob: Initializing, Waiting, Running, Retrying, Suspending, Suspended, ValidationFailed,
+	// or the final Complete or Failed.
+	JobDeploymentStatus JobDeploymentStatus `json:"jobDeploymentStatus,omitempty"`
+	// The last status read from Ray: PENDING, RUNNING, STOPPED, SUCCEEDED or FAILED.
+	JobStatus JobStatus `json:"jobStatus,omitempty"`
+	// Why the attempt failed, in a word.
+	Reason JobFailedReason `json:"reason,omitempty"`
+	// Ray's message, or the cause of the failure. Of a long message the start and the end are kept.
+	Message string `json:"message,omitempty"`
+	// The exit code of the entrypoint, if it exited by itself.
+	ExitCode *int32 `json:"exitCode,omitempty"`
+	// Complete and Failed mark the end. Running says what the job is waiting for, or how it ended. The others are
+	// Suspended, DriverStopped, CleanedUp and SpecValid.
+	// +listType=map
+	// +listMapKey=type
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+	// The submission id of this attempt in Ray.
+	JobID string `json:"jobId,omitempty"`
+	// The cluster of this attempt.
+	RayClusterName string `json:"rayClusterName,omitempty"`
+	// The address of that cluster's dashboard, as host:port.
+	DashboardURL string `json:"dashboardURL,omitempty"`
+	// A copy of that cluster's status, frozen when the job ends.
+	RayClusterStatus RayClusterStatus `json:"rayClusterStatus,omitempty"`
+	// When this attempt began.
+	StartTime *metav1.Time `json:"startTime,omitempty"`
+	// When the job became Complete or Failed.
+	EndTime *metav1.Time `json:"endTime,omitempty"`
+	// The times that Ray recorded.
+	RayJobInfo RayJobInfo `json:"rayJobInfo,omitempty"`
+	// Since when Ray has not answered.
+	JobStatusCheckFailureStartTime *metav1.Time `json:"jobStatusCheckFailureStartTime,omitempty"`
+	// The number of attempts that succeeded.
+	// +kubebuilder:default=0
+	Succeeded *int32 `json:"succeeded,omitempty"`
+	// The number of attempts that failed.
+	// +kubebuilder:default=0
+	Failed *int32 `json:"failed,omitempty"`
+	// How the last ten attempts ended, oldest first.
+	// +listType=atomic
+	Attempts []JobAttempt `json:"attempts,omitempty"`
+	// The generation of the spec that this status describes.
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+}
+
+// RayJobInfo holds the times that Ray recorded.
+type RayJobInfo struct {
+	// When Ray accepted the job.
+	StartTime *metav1.Time `json:"startTime,omitempty"`
+	// When the job ended in Ray.
+	EndTime *metav1.Time `json:"endTime,omitempty"`
+}
+
+// JobAttempt is the outcome of one attempt.
+type JobAttempt struct {
+	// The submission id in Ray.
+	JobID string `json:"jobId,omitempty"`
+	// The cluster that it ran on.
+	RayClusterName string `json:"rayClusterName,omitempty"`
+	// When it began.
+	StartTime *metav1.Time `json:"startTime,omitempty"`
+	// When it ended.
+	EndTime metav1.Time `json:"endTime"`
+	// The last status read from Ray.
+	JobStatus JobStatus `json:"jobStatus,omitempty"`
+	// Why it failed, in a word.
+	Reason JobFailedReason `json:"reason,omitempty"`
+	// Ray's message, or the cause of the failure, shortened.
+	Message string `json:"message,omitempty"`
+	// The exit code of the entrypoint, if it exited by itself.
+	ExitCode *int32 `json:"exitCode,omitempty"`
+}
