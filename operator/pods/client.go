@@ -1,0 +1,188 @@
+package pods
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"sync"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/suffix"
+	"github.com/raykeeper/raykeeper/operator/kube"
+)
+
+// NewRuntime returns the Runtime that works through the Kubernetes API. It starts with no memory.
+func NewRuntime(api kube.Client, clock kube.Clock, entropy io.Reader, fanout Fanout) Runtime {
+	return &apiRuntime{api: api, clock: clock, entropy: entropy, fanout: fanout, ledgers: map[types.NamespacedName]*ledger{}}
+}
+
+type apiRuntime struct {
+	api     kube.Client
+	clock   kube.Clock
+	entropy io.Reader
+	fanout  Fanout
+
+	// mu guards the map alone: calls for one cluster do not overlap, so a ledger needs no lock.
+	mu      sync.Mutex
+	ledgers map[types.NamespacedName]*ledger
+}
+
+func (r *apiRuntime) ledger(cluster types.NamespacedName) *ledger {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.ledgers[cluster] == nil {
+		r.ledgers[cluster] = &ledger{}
+	}
+	return r.ledgers[cluster]
+}
+
+func (r *apiRuntime) Forget(cluster types.NamespacedName) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.ledgers, cluster)
+}
+
+func (r *apiRuntime) List(ctx context.Context, cluster types.NamespacedName) (View, error) {
+	cached, err := list(ctx, r.api.Cache, cluster)
+	if err != nil {
+		return View{}, err
+	}
+	ledger := r.ledger(cluster)
+	view := ledger.overlay(cached)
+	if ledger.overdue(r.clock.Now()) {
+		return r.Refresh(ctx, cluster)
+	}
+	return view, nil
+}
+
+func (r *apiRuntime) Refresh(ctx context.Context, cluster types.NamespacedName) (View, error) {
+	// The cache is read first, so that whatever it has and the live list lacks has gone.
+	cached, err := list(ctx, r.api.Cache, cluster)
+	if err != nil {
+		return View{}, err
+	}
+	live, err := list(ctx, r.api.Live, cluster)
+	if err != nil {
+		return View{}, err
+	}
+	ledger := r.ledger(cluster)
+	ledger.reset(cached, live, r.clock.Now())
+	return ledger.overlay(cached), nil
+}
+
+func list(ctx context.Context, from kube.Reader, cluster types.NamespacedName) ([]*corev1.Pod, error) {
+	var found corev1.PodList
+	if err := from.List(ctx, &found, kube.Scope{Namespace: cluster.Namespace, Label: rayv1.ClusterLabel, Value: cluster.Name}); err != nil {
+		return nil, fmt.Errorf("listing pods: %w", err)
+	}
+	pods := make([]*corev1.Pod, 0, len(found.Items))
+	for i := range found.Items {
+		if nodeType := rayv1.NodeType(found.Items[i].Labels[rayv1.NodeTypeLabel]); nodeType == rayv1.HeadNode || nodeType == rayv1.WorkerNode {
+			pods = append(pods, &found.Items[i])
+		}
+	}
+	return pods, nil
+}
+
+func (r *apiRuntime) Create(ctx context.Context, pods []*corev1.Pod) []error {
+	if len(pods) == 0 {
+		return nil
+	}
+	ledger := r.ledger(clusterOf(pods[0]))
+	errs := make([]error, len(pods))
+	for i, pod := range pods {
+		errs[i] = r.name(ledger, pod)
+	}
+	r.fanout(len(pods), func(i int) {
+		if errs[i] == nil {
+			errs[i] = r.api.Create(ctx, pods[i])
+		}
+	})
+	for i, pod := range pods {
+		ledger.created(pod, errs[i], r.clock.Now())
+	}
+	return errs
+}
+
+func (r *apiRuntime) name(ledger *ledger, pod *corev1.Pod) error {
+	if pod.Name == "" {
+		pod.Name = ledger.takeUnusedName(pod, r.clock.Now())
+	}
+	if pod.Name != "" {
+		return nil
+	}
+	ending, err := suffix.Random(r.entropy)
+	pod.Name = pod.GenerateName + ending
+	return err
+}
+
+func (r *apiRuntime) Delete(ctx context.Context, pods []*corev1.Pod) []error {
+	if len(pods) == 0 {
+		return nil
+	}
+	errs := make([]error, len(pods))
+	r.fanout(len(pods), func(i int) {
+		// A conflict is the UID precondition failing: this pod has gone, and another has its name.
+		if err := r.api.Delete(ctx, pods[i]); !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
+			errs[i] = err
+		}
+	})
+	ledger := r.ledger(clusterOf(pods[0]))
+	for i, pod := range pods {
+		if errs[i] == nil {
+			ledger.deleted(pod, r.clock.Now())
+		}
+	}
+	return errs
+}
+
+// podPatch is a merge patch, in which null removes a key.
+type podPatch struct {
+	Metadata struct {
+		UID             types.UID          `json:"uid"`
+		ResourceVersion string             `json:"resourceVersion,omitempty"`
+		Labels          map[string]string  `json:"labels,omitempty"`
+		Annotations     map[string]*string `json:"annotations,omitempty"`
+	} `json:"metadata"`
+	Spec *gatesPatch `json:"spec,omitempty"`
+}
+
+type gatesPatch struct {
+	SchedulingGates []corev1.PodSchedulingGate `json:"schedulingGates"`
+}
+
+func (r *apiRuntime) Patch(ctx context.Context, pod *corev1.Pod, change Change) error {
+	var patch podPatch
+	patch.Metadata.UID = pod.UID
+	patch.Metadata.Labels = change.Labels
+	if change.DropAnnotation != "" {
+		patch.Metadata.Annotations = map[string]*string{change.DropAnnotation: nil}
+	}
+	if change.LiftGate != "" {
+		// A merge patch replaces the whole list, so it must not pass a gate that somebody else lifted.
+		patch.Metadata.ResourceVersion = pod.ResourceVersion
+		patch.Spec = &gatesPatch{slices.DeleteFunc(slices.Clone(pod.Spec.SchedulingGates),
+			func(gate corev1.PodSchedulingGate) bool { return gate.Name == change.LiftGate })}
+	}
+	body, err := json.Marshal(patch)
+	if err != nil {
+		return fmt.Errorf("encoding a patch for pod %s: %w", pod.Name, err)
+	}
+	target := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: pod.Name}}
+	if err := r.api.Patch(ctx, target, body); client.IgnoreNotFound(err) != nil {
+		return fmt.Errorf("patching pod %s: %w", pod.Name, err)
+	}
+	return nil
+}
+
+func clusterOf(pod *corev1.Pod) types.NamespacedName {
+	return types.NamespacedName{Namespace: pod.Namespace, Name: pod.Labels[rayv1.ClusterLabel]}
+}
