@@ -1,0 +1,44 @@
+package render
+
+import (
+	"cmp"
+
+	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/utils/ptr"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+)
+
+const ingressClassAnnotation = "kubernetes.io/ingress.class"
+
+// Ingress returns the Ingress for a cluster's dashboard, or nil if the spec asks for none.
+func Ingress(c *rayv1.RayCluster) *networkingv1.Ingress {
+	head := &c.Spec.HeadGroupSpec
+	if !ptr.Deref(head.EnableIngress, false) {
+		return nil
+	}
+	options := cmp.Or(head.IngressOptions.DeepCopy(), &rayv1.IngressOptions{})
+	port, _ := DashboardPort(&c.Spec)
+	path := networkingv1.HTTPIngressPath{
+		Path:     cmp.Or(ptr.Deref(options.Path, ""), "/"),
+		PathType: cmp.Or(options.PathType, new(networkingv1.PathTypePrefix)),
+		Backend: networkingv1.IngressBackend{Service: &networkingv1.IngressServiceBackend{
+			Name: HeadServiceName(c),
+			Port: networkingv1.ServiceBackendPort{Number: cmp.Or(port, defaultDashboardPort)},
+		}},
+	}
+	rule := networkingv1.IngressRule{Host: ptr.Deref(options.Host, "")}
+	rule.HTTP = &networkingv1.HTTPIngressRuleValue{Paths: []networkingv1.HTTPIngressPath{path}}
+
+	ingress := &networkingv1.Ingress{
+		ObjectMeta: clusterChild(c, clipName(c.Name+"-head-ingress"), appLabels(c)),
+		Spec:       networkingv1.IngressSpec{Rules: []networkingv1.IngressRule{rule}, TLS: options.TLS},
+	}
+	ingress.Labels[rayv1.IdentifierLabel] = identifier(c.Name, rayv1.HeadNode)
+	ingress.Annotations = inherited(c.Annotations)
+	if class := ingress.Annotations[ingressClassAnnotation]; class != "" {
+		ingress.Spec.IngressClassName = &class
+	}
+	delete(ingress.Annotations, ingressClassAnnotation)
+	return ingress
+}

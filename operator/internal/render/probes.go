@@ -1,0 +1,53 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/raykeeper/raykeeper/operator/internal/rayversion"
+)
+
+// healthyFunction takes a port, a path and a timeout. It needs nothing of the image but bash.
+const healthyFunction = `healthy() { reply=; { printf 'GET %s HTTP/1.0\r\nHost: localhost\r\n\r\n' "$2" >&3; ` +
+	`read -r -d '' -t "$3" reply <&3; } 3<>"/dev/tcp/localhost/$1"; ` +
+	`[[ $reply == HTTP/1.?\ 200*success* ]] || { echo "$2: ${reply:-no answer}"; false; }; }; `
+
+func healthy(port int32, path string, timeoutSeconds int) string {
+	return fmt.Sprintf("healthy %d %s %d", port, path, timeoutSeconds)
+}
+
+func allOf(checks ...string) corev1.ProbeHandler {
+	return corev1.ProbeHandler{Exec: &corev1.ExecAction{Command: []string{"bash", "-c", healthyFunction + strings.Join(checks, " && ")}}}
+}
+
+func (n node) addProbes(ray *corev1.Container, params startParams) {
+	agentPort := params.port("dashboard-agent-listen-port", defaultAgentPort)
+	raylet := healthy(agentPort, "/api/local_raylet_healthz", 2)
+
+	probe := corev1.Probe{ProbeHandler: allOf(raylet), PeriodSeconds: 5, TimeoutSeconds: 2, SuccessThreshold: 1}
+	if n.isHead() {
+		probe.TimeoutSeconds = 5
+		probe.ProbeHandler = allOf(raylet, healthy(params.port("dashboard-port", defaultDashboardPort), "/api/gcs_healthz", 10))
+	}
+	if rayversion.UnifiedHealth.In(n.cluster.Spec.RayVersion) {
+		probe.ProbeHandler = corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/api/healthz", Port: intstr.FromInt32(agentPort)}}
+	}
+
+	if ray.LivenessProbe == nil {
+		ray.LivenessProbe = probe.DeepCopy()
+		ray.LivenessProbe.InitialDelaySeconds, ray.LivenessProbe.FailureThreshold = 30, 120
+	}
+	if ray.ReadinessProbe == nil {
+		probe.InitialDelaySeconds, probe.FailureThreshold = 10, 10
+		// Readiness decides whether a worker gets requests. The head's must not wait for its proxy,
+		// since the Serve config is sent only once the head is ready.
+		if n.runsProxy() {
+			probe.ProbeHandler = allOf(raylet, healthy(namedPort(ray, servePortName, defaultServePort), "/-/healthz", 10))
+			probe.FailureThreshold = 1
+		}
+		ray.ReadinessProbe = &probe
+	}
+}

@@ -1,0 +1,171 @@
+package render
+
+import (
+	"encoding/json"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/raykeeper/raykeeper/operator/config"
+)
+
+// startParams are the options of `ray start`, without their dashes.
+type startParams map[string]string
+
+// startParams returns the user's options together with the derived ones.
+func (n node) startParams() startParams {
+	params := startParams{}
+	maps.Copy(params, n.params)
+	params.offer(n.resources)
+	if len(n.labels) > 0 {
+		var pairs []string
+		for _, key := range slices.Sorted(maps.Keys(n.labels)) {
+			pairs = append(pairs, key+"="+n.labels[key])
+		}
+		params["labels"] = strings.Join(pairs, ",")
+	}
+	params.setDefault("metrics-export-port", strconv.Itoa(defaultMetricsPort))
+	params.setDefault("dashboard-agent-listen-port", strconv.Itoa(defaultAgentPort))
+	params["block"] = "true"
+	if n.isHead() {
+		params.setDefault("dashboard-host", "0.0.0.0")
+		if n.cluster.Spec.Autoscales() {
+			params["no-monitor"] = "true"
+		}
+		params.addRedisCredentials(n.cluster)
+	} else {
+		params.setDefault("address", n.headHost()+":"+n.gcsPort())
+	}
+	params.deriveFrom(rayContainer(&n.template.Spec).Resources)
+	return params
+}
+
+func (p startParams) setDefault(key, value string) {
+	if _, set := p[key]; !set {
+		p[key] = value
+	}
+}
+
+func (p startParams) port(key string, fallback int32) int32 {
+	if port, err := strconv.ParseUint(p[key], 10, 16); err == nil && port > 0 {
+		return int32(port)
+	}
+	return fallback
+}
+
+// hugeExponent matches quantities such as 1e-999999999, which take hours to parse.
+var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{3,}$`)
+
+// offer turns a group's resources field into options.
+func (p startParams) offer(resources map[string]string) {
+	custom := map[string]float64{}
+	for _, name := range slices.Sorted(maps.Keys(resources)) {
+		if hugeExponent.MatchString(resources[name]) {
+			continue
+		}
+		amount, err := resource.ParseQuantity(resources[name])
+		if err != nil {
+			continue
+		}
+		switch lower := corev1.ResourceName(strings.ToLower(name)); {
+		case lower == corev1.ResourceCPU:
+			p["num-cpus"] = whole(amount)
+		case lower == corev1.ResourceMemory:
+			p["memory"] = whole(amount)
+		case isGPU(lower):
+			p["num-gpus"] = whole(amount)
+		case !math.IsInf(amount.AsApproximateFloat64(), 0):
+			custom[name] = amount.AsApproximateFloat64()
+		}
+	}
+	p.setCustomResources(custom)
+}
+
+func (p startParams) setCustomResources(custom map[string]float64) {
+	if encoded, err := json.Marshal(custom); err == nil && len(custom) > 0 {
+		p["resources"] = shellQuote(string(encoded))
+	}
+}
+
+// deriveFrom tells Ray the container's size, which it would otherwise take from the whole machine.
+func (p startParams) deriveFrom(container corev1.ResourceRequirements) {
+	for _, list := range []corev1.ResourceList{container.Limits, container.Requests} {
+		if cpu := list[corev1.ResourceCPU]; !cpu.IsZero() {
+			p.setDefault("num-cpus", whole(cpu))
+		}
+	}
+	if memory := container.Limits[corev1.ResourceMemory]; !memory.IsZero() {
+		p.setDefault("memory", whole(memory))
+	}
+	for _, name := range slices.Sorted(maps.Keys(container.Limits)) {
+		switch amount := container.Limits[name]; {
+		case amount.IsZero():
+		case isGPU(name):
+			p.setDefault("num-gpus", whole(amount))
+		case name == neuronResource:
+			p.addAccelerator(rayNeuronResource, amount)
+		case name == tpuResource:
+			p.addAccelerator(rayTPUResource, amount)
+		}
+	}
+}
+
+// addAccelerator leaves the resources option alone if it names an accelerator or cannot be read.
+func (p startParams) addAccelerator(name string, amount resource.Quantity) {
+	var custom map[string]float64
+	if text, set := p["resources"]; set && json.Unmarshal([]byte(strings.Trim(text, "'\"`")), &custom) != nil {
+		return
+	}
+	_, hasNeuron := custom[rayNeuronResource]
+	_, hasTPU := custom[rayTPUResource]
+	if hasNeuron || hasTPU {
+		return
+	}
+	all := map[string]float64{name: amount.AsApproximateFloat64()}
+	maps.Copy(all, custom)
+	p.setCustomResources(all)
+}
+
+// whole rounds up.
+func whole(amount resource.Quantity) string {
+	return strconv.FormatInt(amount.Value(), 10)
+}
+
+// startCommand leaves values unquoted, since manifests rely on the shell to expand them.
+func (n node) startCommand(params startParams) string {
+	var command strings.Builder
+	command.WriteString("ray start ")
+	if n.isHead() {
+		command.WriteString("--head ")
+	}
+	for _, key := range slices.Sorted(maps.Keys(params)) {
+		value := params[key]
+		takesBoolean := key == "log-color" || key == "include-dashboard" || key == "include-log-monitor"
+		switch {
+		case !takesBoolean && isTrue(value):
+			command.WriteString(" --" + key + " ")
+		case takesBoolean || !strings.EqualFold(value, "false"):
+			command.WriteString(" --" + key + "=" + value + " ")
+		}
+	}
+	return command.String()
+}
+
+// runAfterUserCommand makes the container start Ray, unless the user's own command does.
+func runAfterUserCommand(cfg *config.Config, ray *corev1.Container, start string) {
+	user := strings.Join(slices.Concat(ray.Command, ray.Args), " ")
+	if strings.Contains(user, "ray start") {
+		return
+	}
+	script := "ulimit -n ${RAY_START_ULIMIT_OPEN_FILES:-65536}; " + start
+	if strings.TrimSpace(user) != "" {
+		script = user + " && " + script
+	}
+	ray.Command, ray.Args = bash(cfg, "-c"), []string{script}
+}

@@ -1,0 +1,88 @@
+package render
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/utils/ptr"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+)
+
+// Accelerators other than GPUs, under their names in Kubernetes and in Ray.
+const (
+	neuronResource    corev1.ResourceName = "aws.amazon.com/neuroncore"
+	tpuResource       corev1.ResourceName = "google.com/tpu"
+	rayNeuronResource                     = "neuron_cores"
+	rayTPUResource                        = "TPU"
+)
+
+var gpuSlice = regexp.MustCompile(`^nvidia\.com/mig-\d+g\.\d+gb$`)
+
+func isGPU(name corev1.ResourceName) bool {
+	return strings.HasSuffix(string(name), "gpu") || gpuSlice.MatchString(string(name))
+}
+
+// firstOf returns a copy of the amount in the first list that has the resource.
+func firstOf(name corev1.ResourceName, lists ...corev1.ResourceList) (resource.Quantity, bool) {
+	for _, list := range lists {
+		if amount, ok := list[name]; ok {
+			return amount.DeepCopy(), true
+		}
+	}
+	return resource.Quantity{}, false
+}
+
+// Resources is what a cluster's pods ask for in all.
+type Resources struct {
+	CPU, Memory, GPU, TPU resource.Quantity
+}
+
+// DesiredResources sums the templates of the head and of each group's replicas as written, without
+// suspended groups and without the containers that the operator adds.
+func DesiredResources(spec *rayv1.RayClusterSpec) Resources {
+	var total Resources
+	total.add(&spec.HeadGroupSpec.Template.Spec, 1)
+	for i := range spec.WorkerGroupSpecs {
+		group := &spec.WorkerGroupSpecs[i]
+		if replicas := ptr.Deref(group.Replicas, 0); replicas > 0 && !ptr.Deref(group.Suspend, false) {
+			total.add(&group.Template.Spec, int64(replicas)*int64(group.Hosts()))
+		}
+	}
+	return total
+}
+
+func (r *Resources) add(pod *corev1.PodSpec, count int64) {
+	for i := range pod.Containers {
+		asked := corev1.ResourceList{}
+		maps.Copy(asked, pod.Containers[i].Resources.Limits)
+		maps.Copy(asked, pod.Containers[i].Resources.Requests)
+		// In order, because a sum takes the format of its first term.
+		for _, name := range slices.Sorted(maps.Keys(asked)) {
+			if sum := r.sumOf(name); sum != nil {
+				amount := asked[name].DeepCopy()
+				amount.Mul(count)
+				sum.Add(amount)
+			}
+		}
+	}
+}
+
+func (r *Resources) sumOf(name corev1.ResourceName) *resource.Quantity {
+	switch {
+	case name == corev1.ResourceCPU:
+		return &r.CPU
+	case name == corev1.ResourceMemory:
+		return &r.Memory
+	case name == tpuResource:
+		return &r.TPU
+	case isGPU(name):
+		return &r.GPU
+	default:
+		return nil
+	}
+}
