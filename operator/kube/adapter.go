@@ -1,0 +1,63 @@
+package kube
+
+import (
+	"context"
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// NewClient returns the Client of a real cluster. For every label that a Scope names, cache must
+// have a field index called by that label, whose values are the label's.
+func NewClient(cache client.Reader, live client.Client) Client {
+	return Client{Cache: cachedReader{cache}, Live: liveReader{live}, Writer: writer{live}}
+}
+
+type cachedReader struct{ cache client.Reader }
+
+func (r cachedReader) Get(ctx context.Context, key client.ObjectKey, into client.Object) error {
+	return r.cache.Get(ctx, key, into)
+}
+
+func (r cachedReader) List(ctx context.Context, into client.ObjectList, scope Scope) error {
+	return r.cache.List(ctx, into, client.InNamespace(scope.Namespace),
+		client.MatchingFields{scope.Label: scope.Value}, client.UnsafeDisableDeepCopy)
+}
+
+type liveReader struct{ live client.Reader }
+
+func (r liveReader) Get(ctx context.Context, key client.ObjectKey, into client.Object) error {
+	return r.live.Get(ctx, key, into)
+}
+
+func (r liveReader) List(ctx context.Context, into client.ObjectList, scope Scope) error {
+	return r.live.List(ctx, into, client.InNamespace(scope.Namespace), client.MatchingLabels{scope.Label: scope.Value})
+}
+
+type writer struct{ live client.Client }
+
+func (w writer) Create(ctx context.Context, obj client.Object) error {
+	return w.live.Create(ctx, obj)
+}
+
+func (w writer) Update(ctx context.Context, obj client.Object) error {
+	return w.live.Update(ctx, obj)
+}
+
+func (w writer) UpdateStatus(ctx context.Context, obj client.Object) error {
+	return w.live.Status().Update(ctx, obj)
+}
+
+func (w writer) Patch(ctx context.Context, obj client.Object, mergePatch []byte) error {
+	return w.live.Patch(ctx, obj, client.RawPatch(types.MergePatchType, mergePatch))
+}
+
+func (w writer) Delete(ctx context.Context, obj client.Object) error {
+	uid := obj.GetUID()
+	if uid == "" {
+		return fmt.Errorf("deleting %s: the object has no UID", client.ObjectKeyFromObject(obj))
+	}
+	return w.live.Delete(ctx, obj, client.Preconditions{UID: &uid}, client.PropagationPolicy(metav1.DeletePropagationBackground))
+}
