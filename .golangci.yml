@@ -57,6 +57,9 @@ linters:
           msg: "hidden input: take entropy from the constructor"
         - pattern: ^os\.(Getenv|LookupEnv|Environ|ExpandEnv)$
           msg: "hidden input: take settings from config.Config"
+        # The go statement itself is beyond every linter here: see operator/goroutines_test.go.
+        - pattern: ^(sync\.WaitGroup|errgroup\.Group)\.(Try)?Go$
+          msg: "goroutine in a reconciler: parallel calls belong in the production host"
         - pattern: ^meta\.SetStatusCondition$
           msg: "reads the wall clock: use package conditions"
     funlen:
@@ -64,12 +67,6 @@ linters:
       statements: -1
     gocognit:
       min-complexity: 30
-    gocritic:
-      enabled-checks: [ruleguard]
-      settings:
-        ruleguard:
-          failOn: all
-          rules: ${base-path}/.tools/lint/rules.go
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -84,7 +81,7 @@ linters:
         linters: [forbidigo]
         text: package conditions
       - path-except: ^operator/(internal|pods)/
-        linters: [gocritic]
+        linters: [forbidigo]
         text: goroutine in a reconciler
       - path: _test\.go$
         linters: [funlen, gocognit]
