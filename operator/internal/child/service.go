@@ -1,0 +1,92 @@
+package child
+
+import (
+	"context"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+)
+
+// ServiceNoun is what events call a Service.
+const ServiceNoun Noun = "Service"
+
+// EnsureService creates a stamped Service or applies what has changed in it. If the Service selects a
+// head, head is that pod or nil. When only an update fails, the Service is returned beside the error.
+func EnsureService(ctx context.Context, c *pass.Context, wanted *corev1.Service, head *corev1.Pod) (*corev1.Service, error) {
+	existing, err := Ensure(ctx, c, ServiceNoun, wanted)
+	if err != nil {
+		return nil, err
+	}
+	sameCluster := existing.Spec.Selector[rayv1.ClusterLabel] == wanted.Spec.Selector[rayv1.ClusterLabel]
+	selector := wanted.Spec.Selector
+	if head != nil {
+		selector = matching(selector, head)
+	} else if sameCluster && Current(existing, wanted) && selector[rayv1.NodeTypeLabel] == string(rayv1.HeadNode) {
+		selector = existing.Spec.Selector
+	}
+
+	edited := existing.DeepCopy()
+	switch {
+	case !Stamped(existing) && sameCluster:
+		// KubeRay ignored edits to Services. They are not applied now, but with the next edit.
+		edited.Labels = Merged(edited.Labels, map[string]string{rayv1.ManagedLabel: "true"})
+		edited.Annotations = Merged(edited.Annotations, map[string]string{appliedAnnotation: wanted.Annotations[appliedAnnotation]})
+	case !Current(existing, wanted) && needsAddress(wanted) && existing.Spec.ClusterIP == corev1.ClusterIPNone:
+		// A headless Service cannot be given an address. Its name is all that anyone holds, and that comes back.
+		if err := Delete(ctx, c, ServiceNoun, existing); err != nil {
+			return existing, err
+		}
+		return Create(ctx, c, ServiceNoun, wanted)
+	case !Current(existing, wanted):
+		ApplyMetadata(edited, wanted)
+		edited.Spec = keepingAddresses(wanted, existing)
+	case maps.Equal(existing.Spec.Selector, selector) && existing.Labels[rayv1.ManagedLabel] != "":
+		return existing, nil
+	default:
+		edited.Labels = Merged(edited.Labels, wanted.Labels)
+	}
+	edited.Spec.Selector = maps.Clone(selector)
+	if err := Update(ctx, c, ServiceNoun, edited); err != nil {
+		return existing, err
+	}
+	return edited, nil
+}
+
+// matching returns a selector that admits a pod made from an earlier template.
+func matching(selector map[string]string, pod *corev1.Pod) map[string]string {
+	matched := make(map[string]string, len(selector))
+	for key := range selector {
+		if value, has := pod.Labels[key]; has {
+			matched[key] = value
+		}
+	}
+	return matched
+}
+
+func needsAddress(service *corev1.Service) bool {
+	return service.Spec.Type == corev1.ServiceTypeNodePort || service.Spec.Type == corev1.ServiceTypeLoadBalancer
+}
+
+// keepingAddresses returns the wanted spec with what the API server allocated and will not let change.
+func keepingAddresses(wanted, existing *corev1.Service) corev1.ServiceSpec {
+	spec := *wanted.Spec.DeepCopy()
+	spec.ClusterIP, spec.ClusterIPs = existing.Spec.ClusterIP, existing.Spec.ClusterIPs
+	spec.IPFamilies, spec.IPFamilyPolicy = existing.Spec.IPFamilies, existing.Spec.IPFamilyPolicy
+	if spec.Type == corev1.ServiceTypeLoadBalancer && spec.LoadBalancerClass == nil {
+		spec.LoadBalancerClass = existing.Spec.LoadBalancerClass
+	}
+	if !needsAddress(wanted) {
+		return spec
+	}
+	for i := range spec.Ports {
+		for _, port := range existing.Spec.Ports {
+			if port.Name == spec.Ports[i].Name && spec.Ports[i].NodePort == 0 {
+				spec.Ports[i].NodePort = port.NodePort
+			}
+		}
+	}
+	return spec
+}

@@ -1,0 +1,71 @@
+package pass
+
+import (
+	"maps"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/conditions"
+	"github.com/raykeeper/raykeeper/operator/kube"
+)
+
+// Derived holds a value that depends only on an object's spec, labels and annotations.
+type Derived[V any] struct {
+	value       V
+	known       bool
+	generation  int64
+	labels      map[string]string
+	annotations map[string]string
+}
+
+// Get returns the value, computing it only if obj has changed in one of those.
+func (d *Derived[V]) Get(obj metav1.Object, compute func() V) V {
+	if !d.known || d.generation != obj.GetGeneration() || !maps.Equal(d.labels, obj.GetLabels()) || !maps.Equal(d.annotations, obj.GetAnnotations()) {
+		*d = Derived[V]{compute(), true, obj.GetGeneration(), maps.Clone(obj.GetLabels()), maps.Clone(obj.GetAnnotations())}
+	}
+	return d.value
+}
+
+// Faults is what validation found. The zero value is a valid object.
+type Faults struct {
+	Message    string
+	inMetadata bool
+}
+
+// NewFaults summarizes the result of a validation.
+func NewFaults(found field.ErrorList) Faults {
+	if len(found) == 0 {
+		return Faults{}
+	}
+	return Faults{
+		Message:    conditions.Shorten(found.ToAggregate().Error(), conditions.MessageLimit),
+		inMetadata: strings.HasPrefix(found[0].Field, "metadata"),
+	}
+}
+
+// Any reports whether the object is invalid.
+func (f Faults) Any() bool {
+	return f.Message != ""
+}
+
+// ReportValidity keeps the SpecValid condition of an object of the given kind, and warns of each new fault.
+func (c *Context) ReportValidity(kind string, list *[]metav1.Condition, faults Faults) {
+	before := conditions.Find(*list, rayv1.ConditionSpecValid)
+	if !faults.Any() {
+		if before != nil {
+			c.Conditions(list).Set(rayv1.ConditionSpecValid, true, rayv1.ReasonValid, "")
+		}
+		return
+	}
+	if before == nil || before.Message != faults.Message {
+		part := "Spec"
+		if faults.inMetadata {
+			part = "Metadata"
+		}
+		c.Announce(kube.Warning, kube.ActionValidate, EventReason("Invalid"+kind+part), faults.Message)
+	}
+	c.Conditions(list).Set(rayv1.ConditionSpecValid, false, rayv1.ReasonValidationFailed, faults.Message)
+}

@@ -1,0 +1,82 @@
+// Package podstate reads the state of a Ray pod, whose first container runs Ray.
+package podstate
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+)
+
+// IsHead reports whether a pod is a head. Its group's name does not tell, since a worker group may be called headgroup.
+func IsHead(pod *corev1.Pod) bool {
+	return rayv1.NodeType(pod.Labels[rayv1.NodeTypeLabel]) == rayv1.HeadNode
+}
+
+// Condition returns one of a pod's conditions, or nil.
+func Condition(pod *corev1.Pod, kind corev1.PodConditionType) *corev1.PodCondition {
+	for i := range pod.Status.Conditions {
+		if pod.Status.Conditions[i].Type == kind {
+			return &pod.Status.Conditions[i]
+		}
+	}
+	return nil
+}
+
+// Ready reports whether a pod is running, ready and not being deleted.
+func Ready(pod *corev1.Pod) bool {
+	ready := Condition(pod, corev1.PodReady)
+	return !Terminating(pod) && pod.Status.Phase == corev1.PodRunning && ready != nil && ready.Status == corev1.ConditionTrue
+}
+
+// Terminating reports whether a pod is being deleted.
+func Terminating(pod *corev1.Pod) bool {
+	return pod.DeletionTimestamp != nil
+}
+
+// GraceEnd returns when a terminating pod's grace period is certain to be over.
+func GraceEnd(pod *corev1.Pod) time.Time {
+	return pod.DeletionTimestamp.Add(time.Second)
+}
+
+// Overdue reports whether a pod has outlasted its grace period, as one does whose node is lost.
+func Overdue(pod *corev1.Pod, now time.Time) bool {
+	return Terminating(pod) && !now.Before(GraceEnd(pod))
+}
+
+// Container returns the status of a container, or nil.
+func Container(pod *corev1.Pod, name string) *corev1.ContainerStatus {
+	for i := range pod.Status.ContainerStatuses {
+		if pod.Status.ContainerStatuses[i].Name == name {
+			return &pod.Status.ContainerStatuses[i]
+		}
+	}
+	return nil
+}
+
+// Ray returns the status of the Ray container, or nil. Statuses are sorted by name, so it need not be the first.
+func Ray(pod *corev1.Pod) *corev1.ContainerStatus {
+	if len(pod.Spec.Containers) == 0 {
+		return nil
+	}
+	return Container(pod, pod.Spec.Containers[0].Name)
+}
+
+// Restarts returns how often the Ray container has been started again.
+func Restarts(pod *corev1.Pod) int32 {
+	if ray := Ray(pod); ray != nil {
+		return ray.RestartCount
+	}
+	return 0
+}
+
+// Dead reports whether Ray has ended in a pod and the kubelet will not start it again. A sidecar can
+// keep such a pod in the phase Running.
+func Dead(pod *corev1.Pod) bool {
+	if pod.Status.Phase == corev1.PodFailed || pod.Status.Phase == corev1.PodSucceeded {
+		return true
+	}
+	ray := Ray(pod)
+	return pod.Spec.RestartPolicy == corev1.RestartPolicyNever && ray != nil && ray.State.Terminated != nil
+}
