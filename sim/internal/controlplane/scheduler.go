@@ -1,0 +1,119 @@
+// Package controlplane models the Kubernetes controllers that the operator depends on: the
+// scheduler, the garbage collector and the Job controller. They react to commits after a short
+// random delay, and never tick.
+package controlplane
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// largestNodeCPUs lets a manifest be unschedulable here and on a real cluster alike.
+const largestNodeCPUs = 512
+
+// Scheduler binds pods in the order of their arrival, while there is room.
+type Scheduler struct {
+	kernel *kernel.Kernel
+	api    *apiserver.Server
+	world  *scenario.World
+	random kernel.Random
+	queue  []string
+	// bound maps the pods that take up room to their GPUs.
+	bound map[types.UID]int
+	gpus  int
+	round *kernel.Timer
+}
+
+// NewScheduler returns a scheduler that watches api.
+func NewScheduler(k *kernel.Kernel, api *apiserver.Server, world *scenario.World) *Scheduler {
+	s := &Scheduler{kernel: k, api: api, world: world, random: k.Random("scheduler"), bound: map[types.UID]int{}}
+	api.Watch(s.podChanged, kinds.Pod)
+	return s
+}
+
+func (s *Scheduler) podChanged(commit *apiserver.Commit) {
+	pod := commit.Object().(*corev1.Pod)
+	if gpus, isBound := s.bound[pod.UID]; isBound && (commit.New == nil || rayapi.HasEnded(pod)) {
+		delete(s.bound, pod.UID)
+		s.gpus -= gpus
+		s.Retry()
+	}
+	old, _ := commit.Old.(*corev1.Pod)
+	if commit.New != nil && isSchedulable(pod) && (old == nil || !isSchedulable(old)) {
+		s.queue = append(s.queue, pod.Name)
+		s.Retry()
+	}
+}
+
+func isSchedulable(pod *corev1.Pod) bool {
+	return pod.Spec.NodeName == "" && len(pod.Spec.SchedulingGates) == 0 && pod.DeletionTimestamp == nil
+}
+
+// Retry looks at the waiting pods again.
+func (s *Scheduler) Retry() {
+	if len(s.queue) > 0 && !s.round.Pending() {
+		s.round = s.kernel.After(s.random.Between(5*time.Millisecond, 50*time.Millisecond), func() {
+			s.queue = slices.DeleteFunc(s.queue, s.schedule)
+		})
+	}
+}
+
+// schedule reports whether the pod is done with.
+func (s *Scheduler) schedule(name string) bool {
+	pod := apiserver.Find[*corev1.Pod](s.api, name)
+	if pod == nil || !isSchedulable(pod) {
+		return true
+	}
+	cpus, gpus := demand(pod)
+	condition := corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, LastTransitionTime: s.api.Now()}
+	switch {
+	case cpus > largestNodeCPUs:
+		condition.Message = "0/3 nodes are available: 3 Insufficient cpu."
+	case gpus > 0 && !s.world.GPUs.Allows(s.gpus+gpus):
+		condition.Message = "0/3 nodes are available: 3 Insufficient nvidia.com/gpu."
+	case !s.world.Capacity.Allows(len(s.bound) + 1):
+		condition.Message = "0/3 nodes are available: 3 Too many pods."
+	default:
+		condition.Status, condition.Reason = corev1.ConditionTrue, ""
+	}
+	fits := condition.Status == corev1.ConditionTrue
+	if !fits && len(pod.Status.Conditions) > 0 && pod.Status.Conditions[0].Message == condition.Message {
+		return false
+	}
+	pod = kinds.ShallowCopy(pod)
+	pod.Status.Conditions = []corev1.PodCondition{condition}
+	if fits {
+		pod.Spec.NodeName = "node-" + s.random.Suffix()
+		s.bound[pod.UID] = gpus
+		s.gpus += gpus
+	}
+	s.api.Put(apiserver.Scheduler, pod)
+	return fits
+}
+
+func demand(pod *corev1.Pod) (cpus int64, gpus int) {
+	for i := range pod.Spec.Containers {
+		resources := &pod.Spec.Containers[i].Resources
+		if request, ok := resources.Requests[corev1.ResourceCPU]; ok {
+			cpus += request.Value()
+		} else {
+			cpus += resources.Limits.Cpu().Value()
+		}
+		for name, limit := range resources.Limits {
+			if strings.HasSuffix(string(name), "gpu") {
+				gpus += int(limit.Value())
+			}
+		}
+	}
+	return cpus, gpus
+}

@@ -1,0 +1,63 @@
+package fieldpath
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Fields maps the JSON keys of a struct, those of its embedded structs included, to field indexes.
+type Fields struct {
+	Index map[string][]int
+	// Keys is in the order of declaration.
+	Keys []string
+}
+
+var fieldsByType sync.Map
+
+// FieldsOf returns the JSON keys of a struct type.
+func FieldsOf(t reflect.Type) Fields {
+	if known, ok := fieldsByType.Load(t); ok {
+		return known.(Fields)
+	}
+	fields := Fields{Index: map[string][]int{}}
+	for field := range t.Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch {
+		case field.Anonymous && key == "" && field.Type.Kind() == reflect.Struct:
+			inner := FieldsOf(field.Type)
+			for _, key := range inner.Keys {
+				fields.add(key, append([]int{field.Index[0]}, inner.Index[key]...))
+			}
+		case field.IsExported() && key != "" && key != "-":
+			fields.add(key, field.Index)
+		}
+	}
+	fieldsByType.Store(t, fields)
+	return fields
+}
+
+func (f *Fields) add(key string, index []int) {
+	f.Index[key] = index
+	f.Keys = append(f.Keys, key)
+}
+
+// Unknown describes a name that is none of valid, and names the nearest that is.
+func Unknown(what, name string, valid []string) error {
+	if len(valid) == 0 {
+		return fmt.Errorf("unknown %s %q: none is expected here", what, name)
+	}
+	const longestCompared = 100
+	wanted := strings.ToLower(name[:min(len(name), longestCompared)])
+	nearest, least := "", -1
+	for _, candidate := range valid {
+		distance := levenshtein.ComputeDistance(wanted, strings.ToLower(candidate))
+		if least < 0 || distance < least {
+			nearest, least = candidate, distance
+		}
+	}
+	return fmt.Errorf("unknown %s %q; the nearest valid one is %q", what, name, nearest)
+}

@@ -1,0 +1,170 @@
+// Package kinds lists the kinds of object that the simulator knows, and handles them generically.
+package kinds
+
+import (
+	"reflect"
+	"strings"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+)
+
+// Kind describes one namespaced kind.
+type Kind struct {
+	schema.GroupVersionKind
+	// Name is the kind in lower case, as in "rayjob/train".
+	Name     string
+	Resource schema.GroupVersionResource
+	// Index is the kind's position in All.
+	Index int
+	// Type is the Go struct.
+	Type reflect.Type
+
+	listType     reflect.Type
+	spec, status []int
+}
+
+var (
+	ray     = schema.GroupVersion{Group: "ray.io", Version: "v1"}
+	gateway = schema.GroupVersion(gatewayv1.GroupVersion)
+)
+
+// The known kinds.
+var (
+	RayCluster     = define[rayv1.RayCluster, rayv1.RayClusterList](ray, "rayclusters")
+	RayJob         = define[rayv1.RayJob, rayv1.RayJobList](ray, "rayjobs")
+	RayService     = define[rayv1.RayService, rayv1.RayServiceList](ray, "rayservices")
+	RayCronJob     = define[rayv1.RayCronJob, rayv1.RayCronJobList](ray, "raycronjobs")
+	Pod            = define[corev1.Pod, corev1.PodList](corev1.SchemeGroupVersion, "pods")
+	Service        = define[corev1.Service, corev1.ServiceList](corev1.SchemeGroupVersion, "services")
+	Secret         = define[corev1.Secret, corev1.SecretList](corev1.SchemeGroupVersion, "secrets")
+	ConfigMap      = define[corev1.ConfigMap, corev1.ConfigMapList](corev1.SchemeGroupVersion, "configmaps")
+	ServiceAccount = define[corev1.ServiceAccount, corev1.ServiceAccountList](corev1.SchemeGroupVersion, "serviceaccounts")
+	ResourceQuota  = define[corev1.ResourceQuota, corev1.ResourceQuotaList](corev1.SchemeGroupVersion, "resourcequotas")
+	Claim          = define[corev1.PersistentVolumeClaim, corev1.PersistentVolumeClaimList](corev1.SchemeGroupVersion, "persistentvolumeclaims")
+	Job            = define[batchv1.Job, batchv1.JobList](batchv1.SchemeGroupVersion, "jobs")
+	EndpointSlice  = define[discoveryv1.EndpointSlice, discoveryv1.EndpointSliceList](discoveryv1.SchemeGroupVersion, "endpointslices")
+	Ingress        = define[networkingv1.Ingress, networkingv1.IngressList](networkingv1.SchemeGroupVersion, "ingresses")
+	NetworkPolicy  = define[networkingv1.NetworkPolicy, networkingv1.NetworkPolicyList](networkingv1.SchemeGroupVersion, "networkpolicies")
+	Role           = define[rbacv1.Role, rbacv1.RoleList](rbacv1.SchemeGroupVersion, "roles")
+	RoleBinding    = define[rbacv1.RoleBinding, rbacv1.RoleBindingList](rbacv1.SchemeGroupVersion, "rolebindings")
+	Gateway        = define[gatewayv1.Gateway, gatewayv1.GatewayList](gateway, "gateways")
+	HTTPRoute      = define[gatewayv1.HTTPRoute, gatewayv1.HTTPRouteList](gateway, "httproutes")
+)
+
+// All holds every known kind.
+var All = []*Kind{
+	RayCluster, RayJob, RayService, RayCronJob, Pod, Service, Secret, ConfigMap, ServiceAccount, ResourceQuota,
+	Claim, Job, EndpointSlice, Ingress, NetworkPolicy, Role, RoleBinding, Gateway, HTTPRoute,
+}
+
+var byType = func() map[reflect.Type]*Kind {
+	index := map[reflect.Type]*Kind{}
+	for i, kind := range All {
+		kind.Index = i
+		index[reflect.PointerTo(kind.Type)] = kind
+		index[reflect.PointerTo(kind.listType)] = kind
+	}
+	return index
+}()
+
+func define[Object, List any](version schema.GroupVersion, resource string) *Kind {
+	t := reflect.TypeFor[Object]()
+	spec, _ := t.FieldByName("Spec")
+	status, _ := t.FieldByName("Status")
+	return &Kind{
+		GroupVersionKind: version.WithKind(t.Name()),
+		Name:             strings.ToLower(t.Name()),
+		Resource:         version.WithResource(resource),
+		Type:             t,
+		listType:         reflect.TypeFor[List](),
+		spec:             spec.Index,
+		status:           status.Index,
+	}
+}
+
+// Of returns the kind of an object, or nil if it is not known.
+func Of(obj client.Object) *Kind { return byType[reflect.TypeOf(obj)] }
+
+// OfList returns the kind of a list's items, or nil if it is not known.
+func OfList(list client.ObjectList) *Kind { return byType[reflect.TypeOf(list)] }
+
+// Named returns the kind with that name in any case, or nil.
+func Named(name string) *Kind {
+	for _, kind := range All {
+		if strings.EqualFold(kind.Name, name) {
+			return kind
+		}
+	}
+	return nil
+}
+
+// Names lists the known kinds in lower case.
+func Names() []string {
+	names := make([]string, len(All))
+	for i, kind := range All {
+		names[i] = kind.Name
+	}
+	return names
+}
+
+// IsRay reports whether the kind is one of the operator's own.
+func (k *Kind) IsRay() bool { return k.Group == ray.Group }
+
+// New returns an empty object.
+func (k *Kind) New() client.Object { return reflect.New(k.Type).Interface().(client.Object) }
+
+// NewList returns an empty list.
+func (k *Kind) NewList() client.ObjectList {
+	return reflect.New(k.listType).Interface().(client.ObjectList)
+}
+
+// HasSpec reports whether objects of the kind have a spec.
+func (k *Kind) HasSpec() bool { return k.spec != nil }
+
+// HasStatus reports whether the kind has a status subresource.
+func (k *Kind) HasStatus() bool { return k.status != nil }
+
+// Spec is the settable spec of obj.
+func (k *Kind) Spec(obj client.Object) reflect.Value {
+	return reflect.ValueOf(obj).Elem().FieldByIndex(k.spec)
+}
+
+// Status is the settable status of obj.
+func (k *Kind) Status(obj client.Object) reflect.Value {
+	return reflect.ValueOf(obj).Elem().FieldByIndex(k.status)
+}
+
+// ShallowCopy returns an object that shares its maps, slices and pointers with obj.
+func ShallowCopy[T client.Object](obj T) T {
+	value := reflect.ValueOf(obj).Elem()
+	clone := reflect.New(value.Type())
+	clone.Elem().Set(value)
+	return clone.Interface().(T)
+}
+
+// DeepCopy returns an object that shares nothing with obj.
+func DeepCopy(obj client.Object) client.Object { return obj.DeepCopyObject().(client.Object) }
+
+// CopyInto makes into a deep copy of from, which must be of the same kind.
+func CopyInto(into, from client.Object) {
+	reflect.ValueOf(into).Elem().Set(reflect.ValueOf(from.DeepCopyObject()).Elem())
+}
+
+// Fill sets the items of list to shallow copies of items.
+func Fill(list client.ObjectList, items []client.Object) {
+	field := reflect.ValueOf(list).Elem().FieldByName("Items")
+	filled := reflect.MakeSlice(field.Type(), len(items), len(items))
+	for i, item := range items {
+		filled.Index(i).Set(reflect.ValueOf(item).Elem())
+	}
+	field.Set(filled)
+}

@@ -1,0 +1,149 @@
+package kubelet
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+)
+
+const killedExitCode = 137
+
+// Process is one run of a container. A Launcher sets its hooks.
+type Process struct {
+	// Pod is the pod as it was when the process started.
+	Pod       *corev1.Pod
+	Container *corev1.Container
+	Address   string
+
+	// Probe says whether a probe would pass now. Without it every probe does. Whoever changes its
+	// answer must call Reprobe.
+	Probe func(*corev1.Probe) bool
+	// OnTerminate handles SIGTERM. Without it the process exits at once.
+	OnTerminate func()
+	// OnExit is called when the process ends, for whatever reason.
+	OnExit func()
+
+	container           *container
+	secrets             map[string]string
+	started             time.Duration
+	terminating         bool
+	readiness, liveness *kernel.Timer
+}
+
+// Alive reports whether the process is still running.
+func (p *Process) Alive() bool { return p.container.process == p }
+
+// After schedules something that the process does, if it is still alive by then.
+func (p *Process) After(delay time.Duration, action func()) *kernel.Timer {
+	return p.container.box.kubelet.kernel.After(delay, func() {
+		if p.Alive() {
+			action()
+		}
+	})
+}
+
+// Exit ends the process.
+func (p *Process) Exit(code int32) {
+	if !p.Alive() {
+		return
+	}
+	p.container.exited(code, p.age())
+	if p.OnExit != nil {
+		p.OnExit()
+	}
+}
+
+// ExitAfter ends the process later.
+func (p *Process) ExitAfter(delay time.Duration, code int32) *kernel.Timer {
+	return p.After(delay, func() { p.Exit(code) })
+}
+
+func (p *Process) age() time.Duration { return p.container.box.kubelet.kernel.Elapsed() - p.started }
+
+func (p *Process) terminate() {
+	if p.terminating {
+		return
+	}
+	p.terminating = true
+	if p.OnTerminate == nil {
+		p.Exit(0)
+	} else {
+		p.OnTerminate()
+	}
+}
+
+// Env returns an environment variable that is given literally or comes from a Secret.
+func (p *Process) Env(name string) string {
+	if value, ok := p.secrets[name]; ok {
+		return value
+	}
+	for _, variable := range slices.Backward(p.Container.Env) {
+		if variable.Name == name {
+			return variable.Value
+		}
+	}
+	return ""
+}
+
+// CommandLine is the container's command and arguments.
+func (p *Process) CommandLine() string {
+	return strings.Join(slices.Concat(p.Container.Command, p.Container.Args), " ")
+}
+
+// runCommand makes a process behave as its command line suggests.
+func (p *Process) runCommand() {
+	c := p.container
+	plan := ReadCommand(p.CommandLine())
+	isBatch := p.Pod.Labels["job-name"] != ""
+	switch {
+	case plan.Sleeps || plan.Exits:
+		p.ExitAfter(max(plan.Runs, 100*time.Millisecond), plan.ExitCode)
+	case c.init && !c.isSidecar(), isBatch:
+		p.ExitAfter(time.Second, 0)
+	}
+}
+
+// Reprobe works out when the probes will next change anything, so that they need not tick.
+func (p *Process) Reprobe() {
+	if !p.Alive() || p.container.init {
+		return
+	}
+	c := p.container
+	switch probe := p.Container.ReadinessProbe; {
+	case probe == nil:
+		c.ready = true
+	case p.passes(probe) == c.ready:
+		p.readiness.Cancel()
+	case !p.readiness.Pending():
+		threshold := probe.SuccessThreshold
+		if c.ready {
+			threshold = probe.FailureThreshold
+		}
+		p.readiness = p.After(p.untilProbe(probe, threshold), func() {
+			c.ready = !c.ready
+			c.box.report()
+		})
+	}
+	switch probe := p.Container.LivenessProbe; {
+	case probe == nil || p.passes(probe):
+		p.liveness.Cancel()
+	case !p.liveness.Pending():
+		p.liveness = p.ExitAfter(p.untilProbe(probe, probe.FailureThreshold), killedExitCode)
+	}
+}
+
+func (p *Process) passes(probe *corev1.Probe) bool { return p.Probe == nil || p.Probe(probe) }
+
+// untilProbe is the time until the probe has run that many more times.
+func (p *Process) untilProbe(probe *corev1.Probe, times int32) time.Duration {
+	period := time.Duration(probe.PeriodSeconds) * time.Second
+	next := time.Duration(probe.InitialDelaySeconds)*time.Second - p.age()
+	if next <= 0 {
+		next = period - (-next)%period
+	}
+	return next + time.Duration(times-1)*period
+}

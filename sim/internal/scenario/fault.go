@@ -1,0 +1,196 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+)
+
+// Fault holds the steps that only the simulator can carry out. Where a For is zero, the fault lasts
+// until a Heal or the end of the steps.
+type Fault struct {
+	// SetWorld changes settings from now on.
+	SetWorld *World `json:"world,omitempty"`
+	// Heal ends every fault, and lifts every limit and obstacle of the world.
+	Heal *Empty `json:"heal,omitempty"`
+
+	// Outage crashes the operator, and starts it again later.
+	Outage    *Outage    `json:"outage,omitempty"`
+	LagCache  *LagCache  `json:"lagCache,omitempty"`
+	FailCalls *FailCalls `json:"failCalls,omitempty"`
+
+	// EvictPod has the kubelet evict a pod, which stays behind as Failed.
+	EvictPod *Pod      `json:"evictPod,omitempty"`
+	LoseNode *LoseNode `json:"loseNode,omitempty"`
+
+	BreakDashboard *BreakDashboard `json:"breakDashboard,omitempty"`
+	CutLogs        *CutLogs        `json:"cutLogs,omitempty"`
+	BreakServe     *BreakServe     `json:"breakServe,omitempty"`
+
+	Autoscale *Autoscale `json:"autoscale,omitempty"`
+	// Admit and Preempt are what a queue manager such as Kueue does to a RayCluster, RayJob or
+	// RayService: it resumes the object with a node selector and a toleration, or suspends it.
+	Admit   Ref `json:"admit,omitempty"`
+	Preempt Ref `json:"preempt,omitempty"`
+}
+
+// Outage is a time without an operator.
+type Outage struct {
+	For Duration `json:"for,omitempty"`
+}
+
+// LagCache holds back what one of the operator's caches sees.
+type LagCache struct {
+	// Kind is empty for every kind.
+	Kind KindName `json:"kind,omitempty"`
+	// By delays each change. Without it the cache stands still, and then catches up.
+	By  Duration `json:"by,omitempty"`
+	For Duration `json:"for,omitempty"`
+	// Relist catches up by listing again, so the states in between are never seen.
+	Relist bool `json:"relist,omitempty"`
+}
+
+// FailCalls disturbs the operator's requests that match Verb and Kind.
+type FailCalls struct {
+	How Failure `json:"how" required:"true"`
+	// Verb is "write" by default.
+	Verb Verb `json:"verb,omitempty"`
+	// Kind limits the fault to API requests about one kind.
+	Kind KindName `json:"kind,omitempty"`
+	// Skip lets that many matching requests pass first.
+	Skip int `json:"skip,omitempty"`
+	// Count is the number of requests to disturb: one by default, or all if For is set.
+	Count int      `json:"count,omitempty"`
+	For   Duration `json:"for,omitempty"`
+	// Delay is what a slow request takes, or how long a crashed operator stays down.
+	Delay Duration `json:"delay,omitempty"`
+}
+
+func (f FailCalls) validate() error {
+	if f.How == Slow && f.Delay == 0 {
+		return errors.New("a slow call needs a delay")
+	}
+	if f.Kind != "" && slices.Contains([]Verb{AnyRay, RayRead, Submit, Stop, DeleteJob, Deploy}, f.Verb) {
+		return fmt.Errorf("%s is a call to Ray, so it has no kind", f.Verb)
+	}
+	return nil
+}
+
+// Failure is what happens to a request.
+type Failure string
+
+const (
+	// Refuse answers with a refusal, as an admission webhook does. Nothing is applied.
+	Refuse Failure = "refuse"
+	// Drop loses the request: nothing is applied, and the caller times out.
+	Drop Failure = "drop"
+	// LoseReply applies the request, and the caller times out.
+	LoseReply Failure = "loseReply"
+	// Slow delays the request.
+	Slow Failure = "slow"
+	// CrashBefore ends the operator just before the request.
+	CrashBefore Failure = "crashBefore"
+	// CrashAfter ends the operator once the request is applied, before it hears of that.
+	CrashAfter Failure = "crashAfter"
+)
+
+func (Failure) choices() []string {
+	return []string{"refuse", "drop", "loseReply", "slow", "crashBefore", "crashAfter"}
+}
+
+// Verb is a sort of request, or a class of them.
+type Verb string
+
+// The classes of request. Reads from a cache are not requests.
+const (
+	AnyWrite Verb = "write"
+	AnyAPI   Verb = "api"
+	AnyRay   Verb = "ray"
+)
+
+// The requests to the API server.
+const (
+	Read         Verb = "read"
+	Create       Verb = "create"
+	Update       Verb = "update"
+	UpdateStatus Verb = "updateStatus"
+	Patch        Verb = "patch"
+	Delete       Verb = "delete"
+)
+
+// The requests to Ray.
+const (
+	RayRead   Verb = "rayRead"
+	Submit    Verb = "submitJob"
+	Stop      Verb = "stopJob"
+	DeleteJob Verb = "deleteJob"
+	Deploy    Verb = "deployServe"
+)
+
+func (Verb) choices() []string {
+	return []string{
+		"write", "api", "ray", "read", "create", "update", "updateStatus", "patch", "delete",
+		"rayRead", "submitJob", "stopJob", "deleteJob", "deployServe",
+	}
+}
+
+// LoseNode ends a pod's node. Its processes die, nobody reports that, and once deleted the pod
+// stays Terminating until the node is removed after For.
+type LoseNode struct {
+	Pod
+	For Duration `json:"for,omitempty"`
+}
+
+// BreakDashboard makes a cluster's dashboard unusable while its pods stay healthy.
+type BreakDashboard struct {
+	Cluster
+	// Hang leaves requests unanswered. Otherwise connections are refused.
+	Hang bool     `json:"hang,omitempty"`
+	For  Duration `json:"for,omitempty"`
+}
+
+// CutLogs breaks the log streams that submitters are following on a cluster.
+type CutLogs struct {
+	Cluster
+	// How is "close" by default.
+	How Cut `json:"how,omitempty"`
+}
+
+// Cut is how a log stream ends.
+type Cut string
+
+// After CutClose the submitter exits 0, after CutReset it exits 1, and after CutHang it never exits.
+const (
+	CutClose Cut = "close"
+	CutReset Cut = "reset"
+	CutHang  Cut = "hang"
+)
+
+func (Cut) choices() []string { return []string{"close", "reset", "hang"} }
+
+// BreakServe makes the replicas on a cluster fail their health checks.
+type BreakServe struct {
+	Cluster
+	For Duration `json:"for,omitempty"`
+}
+
+// Autoscale has Ray's autoscaler resize a group. To shrink it, it names the oldest workers.
+type Autoscale struct {
+	Cluster
+	// Group is by default the first.
+	Group string `json:"group,omitempty"`
+	// To is clamped to the group's bounds.
+	To int32 `json:"to" required:"true"`
+}
+
+// validateQueued checks the targets of the queue manager's steps.
+func (f *Fault) validateQueued() error {
+	for _, target := range []Ref{f.Admit, f.Preempt} {
+		if target != "" {
+			return target.requireKind(kinds.RayCluster, kinds.RayJob, kinds.RayService)
+		}
+	}
+	return nil
+}
