@@ -9,21 +9,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
 
-// NewClient returns the Client of a real cluster. For every label that a Scope names, cache must
-// have a field index called by that label, whose values are the label's.
-func NewClient(cache client.Reader, live client.Client) Client {
-	return Client{Cache: cachedReader{cache}, Live: liveReader{live}, Writer: writer{live}}
-}
-
-type cachedReader struct{ cache client.Reader }
-
-func (r cachedReader) Get(ctx context.Context, key client.ObjectKey, into client.Object) error {
-	return r.cache.Get(ctx, key, into)
-}
-
-func (r cachedReader) List(ctx context.Context, into client.ObjectList, scope Scope) error {
-	return r.cache.List(ctx, into, client.InNamespace(scope.Namespace),
-		client.MatchingFields{scope.Label: scope.Value}, client.UnsafeDisableDeepCopy)
+// NewClient returns the Client of a real cluster. The live client must not read from a cache.
+func NewClient(cache Reader, live client.Client) Client {
+	return Client{Cache: cache, Live: liveReader{live}, Writer: writer{live}}
 }
 
 type liveReader struct{ live client.Reader }

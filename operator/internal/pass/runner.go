@@ -168,9 +168,12 @@ func (r *record[T, S, M]) remember(obj T) {
 
 // fail logs an error unless it is routine or a repeat, and returns the delay before the next pass.
 func (r *record[T, S, M]) fail(ctx context.Context, err error) time.Duration {
-	if text := err.Error(); text != r.lastError && !errors.Is(err, ErrStale) && !apierrors.IsConflict(err) {
-		r.lastError = text
-		log.FromContext(ctx).Error(err, "Reconciling failed, and will be tried again")
+	if !errors.Is(err, ErrStale) && !apierrors.IsConflict(err) {
+		observeFailure(ctx)
+		if text := err.Error(); text != r.lastError {
+			r.lastError = text
+			log.FromContext(ctx).Error(err, "Reconciling failed, and will be tried again")
+		}
 	}
 	r.failures++
 	return retry.After(r.failures)

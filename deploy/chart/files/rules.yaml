@@ -1,0 +1,66 @@
+# What the operator may do in the namespaces that it watches. Each key but `always` is a setting that
+# adds rules. The simulator refuses every call that these rules do not allow.
+always:
+  - apiGroups: [ray.io]
+    resources: [rayclusters, rayjobs, rayservices, raycronjobs]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [ray.io]
+    resources: [rayclusters]
+    verbs: [create, update, delete]
+  - apiGroups: [ray.io]
+    resources: [rayjobs]
+    verbs: [create, delete]
+  # An owner reference that blocks its owner's deletion needs the right to the owner's finalizers.
+  - apiGroups: [ray.io]
+    resources:
+      - rayclusters/status
+      - rayjobs/status
+      - rayservices/status
+      - raycronjobs/status
+      - rayclusters/finalizers
+      - rayjobs/finalizers
+      - rayservices/finalizers
+      - raycronjobs/finalizers
+    verbs: [update]
+  - apiGroups: [""]
+    resources: [pods]
+    verbs: [get, list, watch, create, patch, delete]
+  # Only to grant it to Ray's autoscaler.
+  - apiGroups: [""]
+    resources: [pods/resize]
+    verbs: [patch]
+  - apiGroups: [""]
+    resources: [services, secrets, persistentvolumeclaims]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [""]
+    resources: [serviceaccounts]
+    verbs: [get, list, watch, create, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    verbs: [get, list, watch, create, delete]
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list, watch, create, patch, delete]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses]
+    verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    verbs: [list, watch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [gateways, httproutes]
+    verbs: [get, create, update, delete]
+  - apiGroups: [events.k8s.io]
+    resources: [events]
+    verbs: [create, patch]
+
+useKubernetesProxy:
+  - apiGroups: [""]
+    resources: [services/proxy]
+    verbs: [get, create, update, delete]
+  - apiGroups: [""]
+    resources: [pods/proxy]
+    verbs: [get]

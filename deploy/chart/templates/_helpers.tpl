@@ -1,0 +1,118 @@
+{{- define "raykeeper.name" -}}
+{{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "raykeeper.fullname" -}}
+{{- $name := include "raykeeper.name" . }}
+{{- $joined := ternary .Release.Name (printf "%s-%s" .Release.Name $name) (contains $name .Release.Name) }}
+{{- .Values.fullnameOverride | default $joined | trunc 63 | trimSuffix "-" }}
+{{- end }}
+
+{{- define "raykeeper.serviceAccount" -}}
+{{ .Values.serviceAccount.name | default (ternary (include "raykeeper.fullname" .) "default" .Values.serviceAccount.create) }}
+{{- end }}
+
+{{- define "raykeeper.selector" -}}
+app.kubernetes.io/name: {{ include "raykeeper.name" . | quote }}
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "raykeeper.labels" -}}
+{{ include "raykeeper.selector" . }}
+app.kubernetes.io/component: {{ .Values.componentOverride | default .Chart.Name | quote }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{/* The watched namespaces, joined with commas. Empty for all. */}}
+{{- define "raykeeper.namespaces" -}}
+{{- if .Values.watchNamespace }}{{ .Values.watchNamespace | uniq | join "," }}
+{{- else if .Values.singleNamespaceInstall }}{{ .Release.Namespace }}
+{{- end }}
+{{- end }}
+
+{{- define "raykeeper.scheduler" -}}
+{{- with .Values.batchScheduler }}
+{{- if and .enabled .name }}{{ fail "batchScheduler.enabled is deprecated and excludes batchScheduler.name" }}{{ end }}
+{{- if .enabled }}volcano{{ else }}{{ .name | default "" }}{{ end }}
+{{- end }}
+{{- end }}
+
+{{- define "raykeeper.logFile" -}}
+{{- with .Values.logging }}{{ if and .baseDir .fileName }}{{ printf "%s/%s" .baseDir .fileName | clean }}{{ end }}{{ end }}
+{{- end }}
+
+{{/* The settings that have both a flag and a key in the config file. */}}
+{{- define "raykeeper.settings" -}}
+- {flag: enable-leader-election, key: enableLeaderElection, value: {{ .Values.leaderElectionEnabled | toJson }}}
+- {flag: watch-namespace, key: watchNamespace, value: {{ include "raykeeper.namespaces" . | quote }}}
+- {flag: reconcile-concurrency, key: reconcileConcurrency, value: {{ .Values.reconcileConcurrency | toJson }}}
+- {flag: qps, key: qps, value: {{ .Values.kubeClient.qps | toJson }}}
+- {flag: burst, key: burst, value: {{ .Values.kubeClient.burst | toJson }}}
+- {flag: enable-metrics, key: enableMetrics, value: {{ .Values.metrics.enabled | toJson }}}
+- {flag: use-kubernetes-proxy, key: useKubernetesProxy, value: {{ .Values.useKubernetesProxy | toJson }}}
+- {flag: batch-scheduler, key: batchScheduler, value: {{ include "raykeeper.scheduler" . | quote }}}
+- {flag: log-file-path, key: logFile, value: {{ include "raykeeper.logFile" . | quote }}}
+- {flag: log-stdout-encoder, key: logStdoutEncoder, value: {{ .Values.logging.stdoutEncoder | toJson }}}
+- {flag: log-file-encoder, key: logFileEncoder, value: {{ .Values.logging.fileEncoder | toJson }}}
+{{- end }}
+
+{{- define "raykeeper.args" -}}
+{{- if .Values.configuration.enabled }}
+- --config=/etc/kuberay/config.yaml
+{{- else }}
+{{- range include "raykeeper.settings" . | fromYamlArray }}
+{{- $value := .value | toJson | trimAll "\"" }}
+{{- if not (has $value (list "" "null")) }}
+- {{ printf "--%s=%s" .flag (ternary .value $value (kindIs "string" .value)) | quote }}
+{{- end }}
+{{- end }}
+{{- end }}
+{{- with .Values.featureGates }}
+{{- $gates := list }}
+{{- range . }}{{ $gates = append $gates (printf "%s=%t" .name .enabled) }}{{ end }}
+- --feature-gates={{ join "," $gates }}
+{{- end }}
+{{- range $key, $duration := .Values.leaderElection }}
+{{- if $duration }}
+- --leader-election-{{ kebabcase $key }}={{ $duration }}
+{{- end }}
+{{- end }}
+{{- end }}
+
+{{- define "raykeeper.config" -}}
+{{- $config := omit .Values.configuration "enabled" | merge (dict "apiVersion" "config.ray.io/v1alpha1" "kind" "Configuration") }}
+{{- range include "raykeeper.settings" . | fromYamlArray }}{{ $_ := set $config .key .value }}{{ end }}
+{{- toYaml $config }}
+{{- end }}
+
+{{- define "raykeeper.rules" -}}
+{{- $on := list "always" (include "raykeeper.scheduler" .) }}
+{{- if .Values.useKubernetesProxy }}{{ $on = append $on "useKubernetesProxy" }}{{ end }}
+{{- range .Values.featureGates }}{{ if .enabled }}{{ $on = append $on .name }}{{ end }}{{ end }}
+{{- $rules := list }}
+{{- range $setting, $adds := .Files.Get "files/rules.yaml" | fromYaml }}
+{{- if has $setting $on }}{{ $rules = concat $rules $adds }}{{ end }}
+{{- end }}
+{{- toYaml $rules }}
+{{- end }}
+
+{{/* A binding of the operator's account. Takes the root, a kind of role, its name and a namespace. */}}
+{{- define "raykeeper.binding" -}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: {{ .kind }}Binding
+metadata:
+  name: {{ .name }}
+  {{- with .namespace }}
+  namespace: {{ . | quote }}
+  {{- end }}
+  labels: {{- include "raykeeper.labels" .root | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: {{ .kind }}
+  name: {{ .name }}
+subjects:
+  - kind: ServiceAccount
+    name: {{ include "raykeeper.serviceAccount" .root }}
+    namespace: {{ .root.Release.Namespace | quote }}
+{{- end }}

@@ -1,0 +1,155 @@
+package informers
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+// faultAnnotation marks a stand-in. No stored object has it, since the API server refuses the key.
+const faultAnnotation = "decoding fault"
+
+// DecodingFault returns why an object could not be decoded, if obj is only a stand-in with its metadata.
+func DecodingFault(obj metav1.Object) string {
+	return obj.GetAnnotations()[faultAnnotation]
+}
+
+// tolerant decodes the objects and lists of one Ray kind, and puts a stand-in in the place of an
+// object that does not fit the Go types. The CRDs let some through: v1alpha1 has no schema, and the
+// pattern of a quantity admits 1e1.5.
+type tolerant struct {
+	runtime.Serializer
+	scheme *runtime.Scheme
+	kind   schema.GroupVersionKind
+}
+
+func (t tolerant) Decode(data []byte, defaults *schema.GroupVersionKind, into runtime.Object) (runtime.Object, *schema.GroupVersionKind, error) {
+	obj, gvk, fault := t.decodeWhole(data, defaults, into)
+	if fault == nil {
+		return obj, gvk, nil
+	}
+	var parts struct {
+		metav1.TypeMeta
+		Metadata json.RawMessage   `json:"metadata"`
+		Items    []json.RawMessage `json:"items"`
+	}
+	if json.Unmarshal(data, &parts) != nil {
+		return nil, nil, fault
+	}
+	actual := parts.GroupVersionKind()
+	obj, err := t.scheme.New(actual)
+	if err != nil {
+		return nil, nil, fault
+	}
+	if standIn, ok := obj.(client.Object); ok && actual == t.kind {
+		return obj, &actual, fillStandIn(standIn, parts.Metadata, fault)
+	}
+	if list, ok := obj.(client.ObjectList); ok {
+		return obj, &actual, t.fillList(list, parts.Metadata, parts.Items)
+	}
+	return nil, nil, fault
+}
+
+func (t tolerant) decodeWhole(data []byte, defaults *schema.GroupVersionKind, into runtime.Object) (runtime.Object, *schema.GroupVersionKind, error) {
+	if hugeExponent.Match(data) {
+		if err := checkQuantities(data); err != nil {
+			return nil, nil, err
+		}
+	}
+	obj, gvk, err := t.Serializer.Decode(data, defaults, into)
+	if err != nil {
+		// The decoder's own complaint about a quantity does not say which.
+		if located := checkQuantities(data); located != nil {
+			err = located
+		}
+	}
+	return obj, gvk, err
+}
+
+func fillStandIn(standIn client.Object, metadata json.RawMessage, fault error) error {
+	if err := unmarshalMetadata(metadata, standIn); err != nil {
+		return err
+	}
+	standIn.SetAnnotations(map[string]string{faultAnnotation: fault.Error()})
+	return nil
+}
+
+func (t tolerant) fillList(list client.ObjectList, metadata json.RawMessage, items []json.RawMessage) error {
+	objects := make([]runtime.Object, len(items))
+	for i, item := range items {
+		var err error
+		if objects[i], _, err = t.Decode(item, &t.kind, nil); err != nil {
+			return err
+		}
+	}
+	if err := unmarshalMetadata(metadata, list); err != nil {
+		return err
+	}
+	return meta.SetList(list, objects)
+}
+
+func unmarshalMetadata(metadata json.RawMessage, into runtime.Object) error {
+	return json.Unmarshal(fmt.Appendf(nil, `{"metadata": %s}`, metadata), into)
+}
+
+// hugeExponent matches the end of a string such as "1e-999999999", which as a quantity takes hours to parse.
+var hugeExponent = regexp.MustCompile(`[\d.][eE][-+]?\d{4,}\s*"`)
+
+// checkQuantities finds the first bad quantity in a JSON document.
+func checkQuantities(data []byte) error {
+	var document any
+	if err := json.Unmarshal(data, &document); err != nil {
+		return err
+	}
+	return checkValue(document, nil, false)
+}
+
+// checkValue knows quantities by their keys, since the same text is harmless in an argument or a label.
+func checkValue(value any, path *field.Path, isQuantity bool) error {
+	switch value := value.(type) {
+	case string:
+		if isQuantity && !validQuantity(value) {
+			return fmt.Errorf("%s: %.40q is not a usable quantity", path, value)
+		}
+	case []any:
+		for i, item := range value {
+			if err := checkValue(item, path.Index(i), false); err != nil {
+				return err
+			}
+		}
+	case map[string]any:
+		for _, key := range slices.Sorted(maps.Keys(value)) {
+			if slices.Contains(freeFormKeys, key) {
+				continue
+			}
+			if err := checkValue(value[key], path.Child(key), isQuantity || slices.Contains(quantityKeys, key)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+var (
+	quantityKeys = []string{"limits", "requests", "overhead", "sizeLimit", "size", "divisor", "desiredCPU", "desiredMemory", "desiredGPU", "desiredTPU"}
+	// freeFormKeys hold maps whose keys the user chooses.
+	freeFormKeys = []string{"labels", "annotations", "matchLabels", "nodeSelector", "selector", "rayStartParams", "volumeAttributes", "options"}
+)
+
+func validQuantity(text string) bool {
+	if hugeExponent.MatchString(text + `"`) {
+		return false
+	}
+	_, err := resource.ParseQuantity(text)
+	return err == nil
+}

@@ -1,0 +1,60 @@
+package settings
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/raykeeper/raykeeper/operator/config"
+)
+
+var unsupportedGates = []string{"RayClusterNetworkPolicy", "RayClusterMTLS", "RayClusterHistoryServer", "KubernetesWAS"}
+
+// setGates reads a list such as A=true,B=false. The gates are the fields of config.Gates.
+func (s *Settings) setGates(list string) error {
+	chosen := map[string]bool{}
+	for entry := range strings.SplitSeq(list, ",") {
+		if strings.TrimSpace(entry) == "" {
+			continue
+		}
+		name, value, _ := strings.Cut(entry, "=")
+		name = strings.TrimSpace(name)
+		on, err := strconv.ParseBool(strings.TrimSpace(value))
+		if slices.Contains(unsupportedGates, name) {
+			if on {
+				return fmt.Errorf("--feature-gates: this release does not have %s", name)
+			}
+			continue
+		}
+		if !slices.Contains(gateNames(), name) && name != "AllAlpha" && name != "AllBeta" {
+			return fmt.Errorf("--feature-gates: there is no gate %q; there are %s", name, strings.Join(gateNames(), ", "))
+		}
+		if err != nil {
+			return fmt.Errorf("--feature-gates: %s must be true or false, not %q", name, value)
+		}
+		chosen[name] = on
+	}
+	for field, gate := range reflect.ValueOf(&s.Operator.Gates).Elem().Fields() {
+		// As in Kubernetes, the gates that are on by default are beta, and a gate's own entry wins.
+		stage := "AllAlpha"
+		if gate.Bool() {
+			stage = "AllBeta"
+		}
+		for _, name := range []string{stage, field.Name} {
+			if on, set := chosen[name]; set {
+				gate.SetBool(on)
+			}
+		}
+	}
+	return nil
+}
+
+func gateNames() []string {
+	var names []string
+	for field := range reflect.TypeFor[config.Gates]().Fields() {
+		names = append(names, field.Name)
+	}
+	return names
+}

@@ -1,0 +1,142 @@
+// Package settings reads the operator's flags, config file, environment switches and feature gates,
+// which have KubeRay's names and meanings.
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/tools/leaderelection"
+	"sigs.k8s.io/controller-runtime/pkg/log/zap"
+
+	"github.com/raykeeper/raykeeper/operator/config"
+)
+
+// Settings is everything that an operator process is told.
+type Settings struct {
+	// Operator is the part that the reconcilers see.
+	Operator config.Config
+
+	PrintVersion bool
+	Kubeconfig   string
+	QPS          float64
+	Burst        int
+	// Namespaces is empty to watch all.
+	Namespaces []string
+	// UseProxy reaches Ray through the API server.
+	UseProxy bool
+	// ClusterResync is the longest that a RayCluster goes without a pass.
+	ClusterResync time.Duration
+
+	MetricsAddress string
+	ProbeAddress   string
+	// ObjectMetrics adds the kuberay_* series.
+	ObjectMetrics bool
+
+	Election Election
+	Logs     Logs
+	Webhooks Webhooks
+
+	// Ignored describes the input that has no effect, for the log.
+	Ignored []string
+}
+
+// Election configures leader election.
+type Election struct {
+	Enabled bool
+	// Namespace is empty for the operator's own.
+	Namespace     string
+	LeaseDuration time.Duration
+	RenewDeadline time.Duration
+	RetryPeriod   time.Duration
+}
+
+// Logs configures logging.
+type Logs struct {
+	// File, if set, gets a copy of the log.
+	File          string
+	StdoutEncoder Encoder
+	FileEncoder   Encoder
+	Zap           zap.Options
+}
+
+// Encoder is a log format.
+type Encoder string
+
+// The log formats.
+const (
+	JSON    Encoder = "json"
+	Console Encoder = "console"
+)
+
+// Webhooks configures the admission server.
+type Webhooks struct {
+	Enabled bool
+	Port    int
+	CertDir string
+}
+
+// Load returns the settings, or every mistake in them. After --help it has printed the flags to usage,
+// and returns flag.ErrHelp.
+func Load(args []string, getenv func(string) string, usage io.Writer) (*Settings, error) {
+	s := &Settings{Operator: config.Default(), ClusterResync: 5 * time.Minute}
+	in, err := s.parseFlags(args, usage)
+	if err != nil || s.PrintVersion {
+		return s, err
+	}
+	if in.configFile != "" {
+		if err := s.readFile(in); err != nil {
+			return nil, fmt.Errorf("config file %s: %w", in.configFile, err)
+		}
+	}
+	return s, errors.Join(s.readEnvironment(getenv), s.setGates(in.gates), s.setNamespaces(in), s.setScheduler(in), s.check(in))
+}
+
+func (s *Settings) setNamespaces(in *input) error {
+	for name := range strings.SplitSeq(in.namespaces, ",") {
+		if name = strings.TrimSpace(name); name == "" || slices.Contains(s.Namespaces, name) {
+			continue
+		}
+		if len(validation.IsDNS1123Label(name)) > 0 {
+			return fmt.Errorf("%s: %q is not the name of a namespace", in.name("watch-namespace"), name)
+		}
+		s.Namespaces = append(s.Namespaces, name)
+	}
+	return nil
+}
+
+func (s *Settings) setScheduler(in *input) error {
+	if in.scheduler != "" || in.volcano {
+		return fmt.Errorf("%s: this release has no batch schedulers", in.name("batch-scheduler"))
+	}
+	return nil
+}
+
+func (s *Settings) check(in *input) error {
+	var faults []error
+	need := func(holds bool, flag, what string) {
+		if !holds {
+			faults = append(faults, fmt.Errorf("%s must be %s", in.name(flag), what))
+		}
+	}
+	need(s.Operator.Concurrency >= 0, "reconcile-concurrency", "0 or more")
+	need(s.QPS > 0, "qps", "more than 0")
+	need(s.Burst > 0, "burst", "more than 0")
+	need(s.Logs.StdoutEncoder == JSON || s.Logs.StdoutEncoder == Console, "log-stdout-encoder", "json or console")
+	need(s.Logs.FileEncoder == JSON || s.Logs.FileEncoder == Console, "log-file-encoder", "json or console")
+	need(s.Webhooks.Port > 0 && s.Webhooks.Port < 1<<16, "webhook-port", "between 1 and 65535")
+
+	election := s.Election
+	need(election.Namespace == "" || len(validation.IsDNS1123Label(election.Namespace)) == 0, "leader-election-namespace", "the name of a namespace")
+	need(election.RetryPeriod > 0, "leader-election-retry-period", "more than 0")
+	need(float64(election.RenewDeadline) > leaderelection.JitterFactor*float64(election.RetryPeriod),
+		"leader-election-renew-deadline", "more than 1.2 times the retry period")
+	// The Lease stores whole seconds.
+	need(election.LeaseDuration.Truncate(time.Second) > election.RenewDeadline, "leader-election-lease-duration", "whole seconds, and more than the renew deadline")
+	return errors.Join(faults...)
+}

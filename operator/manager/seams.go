@@ -1,0 +1,87 @@
+package manager
+
+import (
+	"crypto/rand"
+	"sync"
+	"time"
+
+	"github.com/benbjohnson/clock"
+	"golang.org/x/sync/errgroup"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
+
+	"github.com/raykeeper/raykeeper/operator"
+	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/operator/kube"
+	"github.com/raykeeper/raykeeper/operator/manager/internal/metrics"
+	"github.com/raykeeper/raykeeper/operator/pods"
+)
+
+const (
+	// requestTimeout keeps a connection that has gone silent from holding a worker. The API server's own limit is a minute.
+	requestTimeout = 70 * time.Second
+	// parallelPodCalls is the number of pods that one pass creates or deletes at once.
+	parallelPodCalls = 16
+)
+
+func newSeams(mgr manager.Manager, cache kube.Reader, useProxy bool) (operator.Seams, error) {
+	config := rest.CopyConfig(mgr.GetConfig())
+	config.Timeout = requestTimeout
+	live, err := client.New(config, client.Options{Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper()})
+	if err != nil {
+		return operator.Seams{}, err
+	}
+	ray := dashboard.NewDirect()
+	if useProxy {
+		if ray, err = dashboard.NewProxied(mgr.GetConfig()); err != nil {
+			return operator.Seams{}, err
+		}
+	}
+	measured := metrics.NewDashboard(ray)
+	api, wallClock := kube.NewClient(cache, live), clock.New()
+	return operator.Seams{
+		Client:    api,
+		Clock:     wallClock,
+		Pods:      pods.NewRuntime(api, wallClock, rand.Reader, inParallel),
+		Dashboard: measured,
+		Events:    &recorder{mgr: mgr, byController: map[string]events.EventRecorder{}},
+		Entropy:   rand.Reader,
+	}, ctrlmetrics.Registry.Register(measured)
+}
+
+func inParallel(n int, do func(i int)) {
+	var calls errgroup.Group
+	calls.SetLimit(parallelPodCalls)
+	for i := range n {
+		calls.Go(func() error {
+			do(i)
+			return nil
+		})
+	}
+	_ = calls.Wait() // No call returns an error.
+}
+
+// recorder is the kube.Recorder that writes events.k8s.io events, and logs each.
+type recorder struct {
+	mgr          manager.Manager
+	mu           sync.Mutex
+	byController map[string]events.EventRecorder
+}
+
+func (r *recorder) Record(controller string, regarding client.Object, event kube.Event) {
+	r.mgr.GetLogger().Info(event.Note, "controller", controller, "namespace", regarding.GetNamespace(), "name", regarding.GetName(),
+		"type", event.Type, "reason", event.Reason)
+	r.of(controller).Eventf(regarding, nil, string(event.Type), event.Reason, string(event.Action), "%s", event.Note)
+}
+
+func (r *recorder) of(controller string) events.EventRecorder {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.byController[controller] == nil {
+		r.byController[controller] = r.mgr.GetEventRecorder(controller)
+	}
+	return r.byController[controller]
+}

@@ -1,0 +1,119 @@
+package manager
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/manager"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/raykeeper/raykeeper/operator"
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/conditions"
+	"github.com/raykeeper/raykeeper/operator/kube"
+	"github.com/raykeeper/raykeeper/operator/manager/internal/informers"
+)
+
+// undecodable is one version of an object that the caches could not decode.
+type undecodable struct {
+	client.ObjectKey
+	kind, resourceVersion, fault string
+}
+
+// addUndecodable adds the controller that does what the reconcilers cannot for such an object: it
+// says so in its status, and lets it be deleted.
+func addUndecodable(mgr manager.Manager, caches *informers.Set, seams operator.Seams) error {
+	running, err := controller.NewTyped("undecodable", mgr, controller.TypedOptions[undecodable]{
+		Reconciler: reconcile.TypedFunc[undecodable](func(ctx context.Context, found undecodable) (reconcile.Result, error) {
+			return reconcile.Result{}, client.IgnoreNotFound(found.tend(ctx, seams))
+		}),
+	})
+	if err != nil {
+		return err
+	}
+	for kind, example := range rayKinds {
+		enqueue := handler.TypedEnqueueRequestsFromMapFunc(func(_ context.Context, obj client.Object) []undecodable {
+			if fault := informers.DecodingFault(obj); fault != "" {
+				return []undecodable{{client.ObjectKeyFromObject(obj), kind, obj.GetResourceVersion(), fault}}
+			}
+			return nil
+		})
+		for _, informer := range caches.Of(example) {
+			events := &source.TypedInformer[client.Object, undecodable]{Informer: informer, Handler: enqueue}
+			if err := running.Watch(syncing[undecodable]{events, caches, example}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (u undecodable) tend(ctx context.Context, seams operator.Seams) error {
+	obj := &unstructured.Unstructured{}
+	obj.SetGroupVersionKind(rayv1.GroupVersion.WithKind(u.kind))
+	if err := seams.Client.Live.Get(ctx, u.ObjectKey, obj); err != nil || obj.GetResourceVersion() != u.resourceVersion {
+		return err
+	}
+	if manager, set, _ := unstructured.NestedString(obj.Object, "spec", "managedBy"); set && !rayv1.IsOperatorManaged(&manager) {
+		return nil
+	}
+	if obj.GetDeletionTimestamp() != nil {
+		return u.release(ctx, seams, obj)
+	}
+	return u.report(ctx, seams, obj)
+}
+
+func (u undecodable) report(ctx context.Context, seams operator.Seams, obj *unstructured.Unstructured) error {
+	var status struct {
+		Conditions []metav1.Condition `json:"conditions"`
+	}
+	stored, _, _ := unstructured.NestedMap(obj.Object, "status")
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(stored, &status) != nil {
+		status.Conditions = nil
+	}
+	message := conditions.Shorten("Nothing is done for this object until it can be decoded: "+u.fault, conditions.MessageLimit)
+	if known := conditions.Find(status.Conditions, rayv1.ConditionSpecValid); known != nil && known.Message == message {
+		return nil
+	}
+	conditions.Writer{List: &status.Conditions, Generation: obj.GetGeneration(), Now: seams.Clock.Now()}.
+		Set(rayv1.ConditionSpecValid, false, rayv1.ReasonValidationFailed, message)
+	edited, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&status)
+	if err != nil {
+		return err
+	}
+	delete(stored, "conditions")
+	maps.Copy(edited, stored)
+	u.warn(seams, obj, kube.ActionValidate, message)
+	obj.Object["status"] = edited
+	return seams.Client.UpdateStatus(ctx, obj)
+}
+
+func (u undecodable) release(ctx context.Context, seams operator.Seams, obj *unstructured.Unstructured) error {
+	kept := slices.DeleteFunc(obj.GetFinalizers(), func(name string) bool {
+		return name == rayv1.RedisCleanupFinalizer || name == rayv1.RayJobFinalizer || name == rayv1.RayServiceFinalizer
+	})
+	if len(kept) == len(obj.GetFinalizers()) {
+		return nil
+	}
+	u.warn(seams, obj, kube.ActionCleanup, "The object cannot be decoded, so it is deleted without stopping a job in Ray or erasing keys from Redis")
+	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": u.resourceVersion, "finalizers": kept}})
+	if err != nil {
+		return err
+	}
+	return seams.Client.Patch(ctx, obj, patch)
+}
+
+func (u undecodable) warn(seams operator.Seams, obj client.Object, action kube.Action, note string) {
+	seams.Events.Record(strings.ToLower(u.kind)+"-controller", obj,
+		kube.Event{Type: kube.Warning, Reason: "Invalid" + u.kind + "Spec", Action: action, Note: note})
+}
