@@ -2,6 +2,7 @@
 package conditions
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -72,6 +73,14 @@ func IsTrue(list []metav1.Condition, kind rayv1.ConditionType) bool {
 func HasReason(list []metav1.Condition, kind rayv1.ConditionType, reason rayv1.Reason) bool {
 	condition := Find(list, kind)
 	return condition != nil && condition.Reason == string(reason)
+}
+
+// reasonPattern is what the API server accepts as a condition's reason.
+var reasonPattern = regexp.MustCompile(`^[A-Za-z]([A-Za-z0-9_,:]*[A-Za-z0-9_])?$`)
+
+// IsReason reports whether somebody else's word can be a reason. One that cannot would fail the whole status write.
+func IsReason(text string) bool {
+	return reasonPattern.MatchString(text)
 }
 
 // Shorten cuts the middle out of a text longer than limit bytes. A failure's summary comes first

@@ -29,13 +29,16 @@ func addGcsStorage(head *corev1.Pod, c *rayv1.RayCluster) {
 	}
 }
 
+// StorageNamespace returns the prefix of a cluster's keys in Redis.
+func StorageNamespace(c *rayv1.RayCluster) string {
+	options := ptr.Deref(c.Spec.GcsFaultToleranceOptions, rayv1.GcsFaultToleranceOptions{})
+	return cmp.Or(options.ExternalStorageNamespace, c.Annotations[rayv1.StorageNamespaceAnnotation], string(c.UID))
+}
+
 func addRedis(head *corev1.Pod, c *rayv1.RayCluster) {
 	ray := rayContainer(&head.Spec)
 	options := c.Spec.GcsFaultToleranceOptions.DeepCopy()
-	namespace := cmp.Or(c.Annotations[rayv1.StorageNamespaceAnnotation], string(c.UID))
-	if options != nil {
-		namespace = cmp.Or(options.ExternalStorageNamespace, namespace)
-	}
+	namespace := StorageNamespace(c)
 	head.Annotations[rayv1.StorageNamespaceAnnotation] = namespace
 	defaultEnv(ray, env("RAY_external_storage_namespace", namespace))
 

@@ -1,0 +1,181 @@
+package raycluster
+
+import (
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/operator/internal/child"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+	"github.com/raykeeper/raykeeper/operator/internal/render"
+)
+
+// children are the objects around a cluster's pods. Each is nil unless the spec asks for it.
+type children struct {
+	account *corev1.ServiceAccount
+	role    *rbacv1.Role
+	binding *rbacv1.RoleBinding
+	// secret lacks its token, which is drawn when it is created.
+	secret                       *corev1.Secret
+	claim                        *corev1.PersistentVolumeClaim
+	headService, headless, serve *corev1.Service
+	ingress                      *networkingv1.Ingress
+	// ingressName is set even when no Ingress is wanted.
+	ingressName string
+}
+
+func renderChildren(cfg *config.Config, cluster *rayv1.RayCluster) children {
+	withIngress := *cluster
+	withIngress.Spec.HeadGroupSpec.EnableIngress = new(true)
+	return children{
+		account:     render.AutoscalerServiceAccount(cluster),
+		role:        render.AutoscalerRole(cluster),
+		binding:     render.AutoscalerRoleBinding(cluster),
+		secret:      render.AuthSecret(cluster, ""),
+		claim:       render.GCSClaim(cluster),
+		headService: child.Stamp(render.HeadService(cfg, cluster)),
+		headless:    child.Stamp(render.HeadlessService(cluster)),
+		serve:       child.Stamp(render.ClusterServeService(cluster)),
+		ingress:     child.Stamp(render.Ingress(cluster)),
+		ingressName: render.Ingress(&withIngress).Name,
+	}
+}
+
+// surroundings is the state of the children after a pass.
+type surroundings struct {
+	headService *corev1.Service
+	// missing is why something that pods need does not exist. No pod is created until it does.
+	missing obstacle.Obstacle
+	// unapplied is why some other child is not as the spec asks.
+	unapplied obstacle.Obstacle
+	// trouble is why the pods could not be attended to.
+	trouble obstacle.Obstacle
+}
+
+// ensureChildren goes on past a failure, so that a refused Ingress does not keep a cluster from running.
+func ensureChildren(ctx context.Context, p *clusterPass, s *situation) (surroundings, error) {
+	var around surroundings
+	var errs []error
+	note := func(into *obstacle.Obstacle, err error) {
+		if err != nil {
+			errs = append(errs, err)
+			*into = into.Or(obstacle.FromError(err))
+		}
+	}
+	c, wanted := &p.Context, &s.intent.children
+	note(&around.missing, ensureExists(ctx, c, "ServiceAccount", wanted.account))
+	note(&around.missing, ensureExists(ctx, c, "Role", wanted.role))
+	note(&around.missing, ensureBinding(ctx, c, s))
+	note(&around.missing, ensureSecret(ctx, c, wanted.secret))
+	note(&around.missing, ensureClaim(ctx, p, wanted.claim))
+
+	var err error
+	if around.headService, err = child.EnsureService(ctx, c, wanted.headService, s.head()); around.headService == nil {
+		note(&around.missing, err)
+	} else {
+		note(&around.unapplied, err)
+	}
+	note(&around.unapplied, keepService(ctx, c, s.cluster.Name+"-headless", wanted.headless))
+	note(&around.unapplied, keepService(ctx, c, s.cluster.Name+"-serve-svc", wanted.serve))
+	note(&around.unapplied, keepIngress(ctx, c, wanted))
+	return around, errors.Join(errs...)
+}
+
+func ensureExists[T any, P child.Object[T]](ctx context.Context, c *pass.Context, noun child.Noun, wanted P) error {
+	if wanted == nil {
+		return nil
+	}
+	_, err := child.Ensure[T](ctx, c, noun, wanted)
+	return err
+}
+
+// ensureBinding moves the autoscaler's rights to another account only once no head uses the old one.
+// KubeRay's chart does not let an operator update a RoleBinding, so it is made again.
+func ensureBinding(ctx context.Context, c *pass.Context, s *situation) error {
+	const noun = "RoleBinding"
+	wanted := s.intent.children.binding
+	if wanted == nil {
+		return nil
+	}
+	existing, err := child.Ensure(ctx, c, noun, wanted)
+	if err != nil || slices.Contains(existing.Subjects, wanted.Subjects[0]) {
+		return err
+	}
+	if head := s.head(); head != nil && (s.outdated(head) || s.hasAdopted(s.heads)) {
+		return nil
+	}
+	if err := child.Delete(ctx, c, noun, existing); err != nil {
+		return err
+	}
+	_, err = child.Create(ctx, c, noun, wanted)
+	return err
+}
+
+// ensureSecret never replaces a token: running pods hold the old one.
+func ensureSecret(ctx context.Context, c *pass.Context, blank *corev1.Secret) error {
+	if blank == nil {
+		return nil
+	}
+	existing, err := child.Find[corev1.Secret](ctx, c, blank.Name)
+	if err != nil || existing != nil && metav1.IsControlledBy(existing, c.Subject) {
+		return err
+	}
+	var random [32]byte
+	if _, err := io.ReadFull(c.Entropy, random[:]); err != nil {
+		return fmt.Errorf("drawing a token: %w", err)
+	}
+	wanted := blank.DeepCopy()
+	wanted.Data[rayv1.AuthTokenKey] = []byte(base64.StdEncoding.EncodeToString(random[:]))
+	_, err = child.Ensure(ctx, c, "Secret", wanted)
+	return err
+}
+
+// keepService creates, updates or removes an optional Service.
+func keepService(ctx context.Context, c *pass.Context, name string, wanted *corev1.Service) error {
+	existing, err := child.Find[corev1.Service](ctx, c, name)
+	switch {
+	case err != nil:
+		return err
+	case existing != nil && existing.Labels[rayv1.OriginKindLabel] == rayv1.RayServiceKind && metav1.IsControlledBy(existing, c.Subject):
+		return nil // an incremental upgrade routes through this one
+	case wanted != nil:
+		_, err = child.EnsureService(ctx, c, wanted, nil)
+		return err
+	case existing != nil && existing.Labels[rayv1.NodeTypeLabel] == "" && child.Stamped(existing) && metav1.IsControlledBy(existing, c.Subject):
+		return child.Delete(ctx, c, child.ServiceNoun, existing)
+	default:
+		return nil
+	}
+}
+
+func keepIngress(ctx context.Context, c *pass.Context, wanted *children) error {
+	const noun = "Ingress"
+	if wanted.ingress == nil {
+		existing, err := child.Find[networkingv1.Ingress](ctx, c, wanted.ingressName)
+		if existing == nil || !child.Stamped(existing) || !metav1.IsControlledBy(existing, c.Subject) {
+			return err
+		}
+		return child.Delete(ctx, c, noun, existing)
+	}
+	existing, err := child.Ensure(ctx, c, noun, wanted.ingress)
+	if err != nil || child.Current(existing, wanted.ingress) {
+		return err
+	}
+	class := existing.Spec.IngressClassName
+	child.ApplyMetadata(existing, wanted.ingress)
+	if existing.Spec = *wanted.ingress.Spec.DeepCopy(); existing.Spec.IngressClassName == nil {
+		existing.Spec.IngressClassName = class // the API server's default
+	}
+	return child.Update(ctx, c, noun, existing)
+}

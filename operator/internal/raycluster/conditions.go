@@ -1,0 +1,120 @@
+package raycluster
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/conditions"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
+)
+
+// findings is what the conditions say.
+type findings struct {
+	suspension suspension
+	notReady   obstacle.Obstacle
+	upToDate   obstacle.Obstacle
+}
+
+func setConditions(p *clusterPass, s *situation, found findings) {
+	list := &p.Object.Status.Conditions
+	write := p.Conditions(list)
+
+	reason, message := headReadiness(s.head())
+	write.Set(rayv1.ConditionHeadPodReady, reason == rayv1.ReasonHeadPodReady, reason, message)
+	switch {
+	case found.suspension == suspended:
+		write.Set(rayv1.ConditionProvisioned, false, rayv1.ReasonPodsProvisioning, "The cluster has been suspended")
+	case !found.notReady.Exists(), conditions.IsTrue(*list, rayv1.ConditionProvisioned):
+		write.Set(rayv1.ConditionProvisioned, true, rayv1.ReasonProvisioned, "All pods have been ready")
+	default:
+		write.Set(rayv1.ConditionProvisioned, false, rayv1.ReasonPodsProvisioning, "The pods have not all been ready yet")
+	}
+	write.Set(rayv1.ConditionClusterSuspended, found.suspension == suspended, rayv1.Reason(rayv1.ConditionClusterSuspended), "")
+	write.Set(rayv1.ConditionClusterSuspending, found.suspension == suspending, rayv1.Reason(rayv1.ConditionClusterSuspending), "")
+	if refused := p.Memory.refusals.first(); refused != nil {
+		write.Set(rayv1.ConditionReplicaFailure, true, refused.reason, refused.err.Error())
+	} else {
+		write.Remove(rayv1.ConditionReplicaFailure)
+	}
+
+	write.Set(rayv1.ConditionReady, !found.notReady.Exists(), cmp.Or(found.notReady.Reason, rayv1.ReasonAllPodsReady), found.notReady.Message)
+	if found.upToDate.Reason == rayv1.ReasonUnknown {
+		write.SetUnknown(rayv1.ConditionUpToDate, found.upToDate.Reason, found.upToDate.Message)
+	} else {
+		write.Set(rayv1.ConditionUpToDate, !found.upToDate.Exists(), cmp.Or(found.upToDate.Reason, rayv1.ReasonUpToDate), found.upToDate.Message)
+	}
+}
+
+// headReadiness gives KubeRay's reasons for HeadPodReady.
+func headReadiness(head *corev1.Pod) (rayv1.Reason, string) {
+	switch {
+	case head == nil:
+		return rayv1.ReasonHeadPodNotFound, "There is no head pod"
+	case podstate.Ready(head):
+		return rayv1.ReasonHeadPodReady, ""
+	case podstate.Terminating(head):
+		return rayv1.ReasonPodTerminating, "The head pod is terminating"
+	}
+	condition := podstate.Condition(head, corev1.PodReady)
+	if condition == nil {
+		return rayv1.ReasonUnknown, ""
+	}
+	reason, message := condition.Reason, condition.Message
+	stopped := slices.IndexFunc(head.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool {
+		return c.State.Waiting != nil || c.State.Terminated != nil
+	})
+	if reason == "ContainersNotReady" && stopped >= 0 {
+		if state := head.Status.ContainerStatuses[stopped].State; state.Waiting != nil {
+			reason, message = state.Waiting.Reason, cmp.Or(state.Waiting.Message, message)
+		} else {
+			reason = state.Terminated.Reason
+		}
+	}
+	if !conditions.IsReason(reason) {
+		return rayv1.ReasonUnknown, message
+	}
+	return rayv1.Reason(reason), message
+}
+
+// explainAge says why the cluster is not as its spec asks, apart from its size.
+func (s *situation) explainAge(around surroundings) obstacle.Obstacle {
+	if s.intent.faults.Any() {
+		return obstacle.Newf(rayv1.ReasonValidationFailed, "%s", s.intent.faults.Message)
+	}
+	if s.leftSuspended() {
+		return obstacle.Newf(rayv1.ReasonSuspended, "KubeRay left the cluster suspended; set spec.suspend to false, or make any other edit, to resume it")
+	}
+	for _, name := range s.removedGroups() {
+		if s.sparesRemovedGroup(name) {
+			return obstacle.Newf(rayv1.ReasonPodsOutdated, "KubeRay left %s of the removed group %s; the next edit to the spec deletes them",
+				countOf(len(s.workers[name]), "pod"), name)
+		}
+	}
+	outdated, recreating := 0, false
+	for _, pod := range s.own {
+		if s.needsRecreation(pod) {
+			outdated, recreating = outdated+1, true
+		} else if !podstate.Terminating(pod) && s.outdated(pod) {
+			outdated++
+		}
+	}
+	count := countOf(outdated, "pod")
+	switch {
+	case recreating:
+		return obstacle.Newf(rayv1.ReasonRecreating, "%s of an earlier spec must go before new ones are made", count)
+	case outdated > 0 && s.cluster.Spec.UpgradeType() == rayv1.ClusterUpgradeRollingUpdate && !s.headIsIrreplaceable():
+		return obstacle.Newf(rayv1.ReasonRollingUpdate, "%s left to replace; the update goes on whenever the new pods are ready", count)
+	case outdated > 0:
+		return obstacle.Newf(rayv1.ReasonPodsOutdated, "%s made from an earlier spec, and left running; "+
+			"delete them, or set spec.upgradeStrategy.type to Recreate or RollingUpdate", count)
+	case s.adopted.Unobserved && s.hasAdopted(s.own):
+		return around.unapplied.Or(obstacle.Newf(rayv1.ReasonUnknown,
+			"KubeRay had not reported on generation %d when its pods were adopted, so they may be from an earlier spec", s.adopted.Generation))
+	default:
+		return around.unapplied
+	}
+}

@@ -1,0 +1,98 @@
+package raycluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/conditions"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
+	"github.com/raykeeper/raykeeper/operator/pods"
+)
+
+// A head with a sidecar submitter runs the job's entrypoint, so a second head would run it again.
+// After a crash, "the head was never created" looks just like "it ran and was deleted meanwhile". So
+// such a head is created behind a scheduling gate, recorded, and only then released: a head that is
+// not recorded never ran. See scenarios/sidecar-head-deleted.yaml.
+
+func (s *situation) hasSingleHead() bool {
+	return strings.EqualFold(s.cluster.Annotations[rayv1.SingleHeadAnnotation], "true")
+}
+
+func (s *situation) runsEntrypoint() bool {
+	return s.hasSingleHead() && s.cluster.Labels[rayv1.SubmissionModeLabel] == string(rayv1.SidecarMode)
+}
+
+// headIsIrreplaceable reports whether the cluster has had the only head that it may have.
+func (s *situation) headIsIrreplaceable() bool {
+	_, recorded := podstate.OnlyHead(s.cluster)
+	return s.runsEntrypoint() && recorded ||
+		s.hasSingleHead() && conditions.IsTrue(s.cluster.Status.Conditions, rayv1.ConditionProvisioned)
+}
+
+func (s *situation) headIsLost() bool {
+	if !s.headIsIrreplaceable() {
+		return false
+	}
+	head := s.head()
+	return head == nil && s.view.Complete || head != nil && (podstate.Terminating(head) || podstate.Dead(head))
+}
+
+func isHeld(pod *corev1.Pod) bool {
+	return slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: rayv1.HeadRecordedGate})
+}
+
+func recordOnlyHead(ctx context.Context, p *clusterPass, s *situation) error {
+	if _, recorded := podstate.OnlyHead(s.cluster); recorded || !s.runsEntrypoint() {
+		return nil
+	}
+	var only podstate.Identity
+	switch head := s.head(); {
+	case head != nil && isHeld(head) && podstate.Terminating(head):
+		return nil
+	case head != nil:
+		only = podstate.IdentityOf(head)
+	case s.view.Complete && reportedByKubeRay(s.cluster) && s.cluster.Status.Head.PodName != "":
+		only.Name = s.cluster.Status.Head.PodName
+	default:
+		return nil
+	}
+	return p.Annotate(ctx, podstate.OnlyHeadAnnotation, only.String())
+}
+
+func releaseOnlyHead(ctx context.Context, p *clusterPass, s *situation) error {
+	head := s.head()
+	if head == nil || !isHeld(head) || podstate.Terminating(head) {
+		return nil
+	}
+	if _, recorded := podstate.OnlyHead(s.cluster); !recorded && s.runsEntrypoint() {
+		return nil
+	}
+	if known, err := knownToJob(ctx, &p.Context, s.cluster); err != nil || !known {
+		return err
+	}
+	return p.Pods.Patch(ctx, head, pods.Change{LiftGate: rayv1.HeadRecordedGate})
+}
+
+// knownToJob reports whether the owning job has stored that this cluster exists. Until then the job
+// would make the cluster again if it were deleted, and with it a second head.
+func knownToJob(ctx context.Context, c *pass.Context, cluster *rayv1.RayCluster) (bool, error) {
+	owner := metav1.GetControllerOfNoCopy(cluster)
+	if owner == nil || owner.Kind != rayv1.RayJobKind {
+		return true, nil
+	}
+	var job rayv1.RayJob
+	if err := c.API.Cache.Get(ctx, c.Key(owner.Name), &job); client.IgnoreNotFound(err) != nil {
+		return false, fmt.Errorf("reading RayJob %s: %w", owner.Name, err)
+	}
+	state := job.Status.JobDeploymentStatus
+	return job.UID == owner.UID && job.Status.RayClusterName == cluster.Name && job.Status.RayClusterStatus.ObservedGeneration > 0 &&
+		(state == rayv1.JobDeploymentInitializing || state == rayv1.JobDeploymentRunning), nil
+}

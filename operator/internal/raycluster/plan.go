@@ -1,0 +1,149 @@
+package raycluster
+
+import (
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
+)
+
+// A pass does bounded work, so that a large cluster does not keep a worker from the others.
+const (
+	maxCreatesPerGroup = 64
+	maxDeletes         = 256
+)
+
+// plan is what one pass does to a cluster's pods.
+type plan struct {
+	deletions  []deletion
+	createHead bool
+	growth     []growth
+	// formed holds the pods of multi-host replicas that have just become whole.
+	formed []*corev1.Pod
+	// concludesSuspension means that the status is about to say that no pod is left.
+	concludesSuspension bool
+	// wake is when the decision changes although nothing else has.
+	wake time.Time
+}
+
+// deletion is pods that go for one cause.
+type deletion struct {
+	scope deletionScope
+	pods  []*corev1.Pod
+	cause string
+}
+
+// deletionScope chooses the reasons of a deletion's events and conditions.
+type deletionScope int
+
+const (
+	ofHead deletionScope = iota
+	ofWorkers
+	ofAll
+)
+
+// growth is the replicas that one group lacks.
+type growth struct {
+	group    *rayv1.WorkerGroupSpec
+	replicas []vacancy
+}
+
+// vacancy is a replica to create, or to complete if it has a name.
+type vacancy struct {
+	index int
+	name  string
+	hosts []int
+}
+
+// decide is a pure function of the situation.
+func decide(s *situation) plan {
+	var next plan
+	switch {
+	case s.draining():
+		next.remove(ofAll, "the cluster is suspended", s.own...)
+		next.concludesSuspension = !s.isSuspended() && s.drained()
+		next.awaitGrace(s, s.own)
+	case s.wantsSuspension(), s.intent.faults.Any():
+	case next.recreate(s):
+	default:
+		next.keepHead(s)
+		for i := range s.cluster.Spec.WorkerGroupSpecs {
+			next.keepGroup(s, &s.cluster.Spec.WorkerGroupSpecs[i])
+		}
+		for _, name := range s.removedGroups() {
+			if !s.sparesRemovedGroup(name) {
+				next.remove(ofWorkers, "the group "+name+" is no longer in the spec", s.workers[name]...)
+			}
+		}
+	}
+	return next
+}
+
+func (n *plan) keepHead(s *situation) {
+	head := s.head()
+	for _, other := range s.heads {
+		if other != head {
+			n.remove(ofHead, "the cluster has an older head", other)
+		}
+	}
+	switch {
+	case s.headIsIrreplaceable():
+	case head == nil:
+		n.createHead = s.predecessor == nil
+	case podstate.Dead(head) && n.due(s, s.replaceAt[head.UID]):
+		n.remove(ofHead, obstacle.CauseOfDeath(head), head)
+	}
+}
+
+// remove plans the deletion of those pods that are not going already.
+func (n *plan) remove(scope deletionScope, cause string, pods ...*corev1.Pod) {
+	for _, pod := range pods {
+		if podstate.Terminating(pod) {
+			continue
+		}
+		if last := len(n.deletions) - 1; last < 0 || n.deletions[last].scope != scope || n.deletions[last].cause != cause {
+			n.deletions = append(n.deletions, deletion{scope: scope, cause: cause})
+		}
+		last := &n.deletions[len(n.deletions)-1]
+		last.pods = append(last.pods, pod)
+	}
+}
+
+// due reports whether t has come, and plans a pass at t if it has not.
+func (n *plan) due(s *situation, t time.Time) bool {
+	if !s.now.Before(t) {
+		return true
+	}
+	if n.wake.IsZero() || t.Before(n.wake) {
+		n.wake = t
+	}
+	return false
+}
+
+// awaitGrace plans a pass for when a terminating pod becomes overdue, which no event announces.
+func (n *plan) awaitGrace(s *situation, pods []*corev1.Pod) {
+	for _, pod := range pods {
+		if podstate.Terminating(pod) {
+			n.due(s, podstate.GraceEnd(pod))
+		}
+	}
+}
+
+func (n *plan) creates() bool {
+	return n.createHead || len(n.growth) > 0
+}
+
+func (n *plan) changesPods() bool {
+	return n.creates() || len(n.deletions) > 0
+}
+
+// needsLiveView reports whether acting on a stale view could do harm. A pod that looks surplus may be
+// so only because another has gone unseen, and one that looks missing may only be unseen.
+func (n *plan) needsLiveView(s *situation) bool {
+	return len(n.deletions) > 0 ||
+		(n.creates() || n.concludesSuspension) && !s.view.Complete ||
+		n.createHead && s.hasSingleHead()
+}

@@ -1,0 +1,146 @@
+// Package raycluster keeps a RayCluster's pods, and the objects around them, as its spec asks.
+package raycluster
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+	"github.com/raykeeper/raykeeper/operator/internal/render"
+	"github.com/raykeeper/raykeeper/operator/internal/spechash"
+	"github.com/raykeeper/raykeeper/operator/internal/validate"
+	"github.com/raykeeper/raykeeper/operator/pods"
+)
+
+type clusterPass = pass.Pass[*rayv1.RayCluster, rayv1.RayClusterStatus, memory]
+
+// memory paces the work on one cluster. Nothing in it decides what is created or deleted.
+type memory struct {
+	intent   pass.Derived[*intent]
+	failures failures
+	refusals refusals
+	// formed holds the pods whose forming mark has been dropped, until the cache shows that.
+	formed map[types.UID]bool
+	// deletionNoticed is when this process first saw the cluster being deleted.
+	deletionNoticed time.Time
+}
+
+// intent is what follows from the spec alone.
+type intent struct {
+	faults    pass.Faults
+	revision  spechash.Revision
+	resources render.Resources
+	children  children
+}
+
+func intentOf(cfg *config.Config, cluster *rayv1.RayCluster) *intent {
+	return &intent{
+		faults:    pass.NewFaults(validate.Cluster(cfg, cluster)),
+		revision:  spechash.RevisionOf(&cluster.Spec),
+		resources: render.DesiredResources(&cluster.Spec),
+		children:  renderChildren(cfg, cluster),
+	}
+}
+
+// New returns the reconciler of RayClusters.
+func New(env *pass.Env) reconcile.Reconciler {
+	return pass.NewRunner(env, pass.Kind[*rayv1.RayCluster, rayv1.RayClusterStatus, memory]{
+		Controller:    "raycluster-controller",
+		New:           func() *rayv1.RayCluster { return &rayv1.RayCluster{} },
+		Copy:          (*rayv1.RayCluster).DeepCopy,
+		Status:        func(cluster *rayv1.RayCluster) *rayv1.RayClusterStatus { return &cluster.Status },
+		CopyStatus:    (*rayv1.RayClusterStatus).DeepCopy,
+		Touch:         func(status *rayv1.RayClusterStatus, now time.Time) { status.LastUpdateTime = pass.Stamp(now) },
+		RestorePruned: func(into, from *rayv1.RayClusterStatus) { into.WorkerGroups = from.WorkerGroups },
+		Reconcile:     reconcileCluster,
+		Forget:        env.Pods.Forget,
+	})
+}
+
+func reconcileCluster(ctx context.Context, p *clusterPass) error {
+	cluster := p.Object
+	if !rayv1.IsOperatorManaged(cluster.Spec.ManagedBy) {
+		return nil
+	}
+	if cluster.DeletionTimestamp != nil {
+		return finalize(ctx, p)
+	}
+	view, err := p.Pods.List(ctx, client.ObjectKeyFromObject(cluster))
+	if err != nil {
+		return err
+	}
+	s := observe(p, view)
+
+	var around surroundings
+	if err = record(ctx, p, s); err != nil {
+		around.missing = obstacle.FromError(err)
+	} else {
+		if !s.intent.faults.Any() {
+			around, err = ensureChildren(ctx, p, s)
+		}
+		var podErr error
+		s, podErr = managePods(ctx, p, s, !around.missing.Exists())
+		around.trouble = obstacle.FromError(podErr)
+		err = errors.Join(err, podErr)
+	}
+	if s.view.Unconfirmed {
+		p.WakeIn(pods.Patience)
+	}
+	report(p, s, around)
+	return err
+}
+
+// record stores what has to be durable before any pod is touched.
+func record(ctx context.Context, p *clusterPass, s *situation) error {
+	if err := adopt(ctx, p, s); err != nil {
+		return err
+	}
+	if !s.intent.faults.Any() && cleansRedis(p.Config, p.Object) {
+		if err := p.AddFinalizer(ctx, rayv1.RedisCleanupFinalizer); err != nil {
+			return err
+		}
+	}
+	return recordOnlyHead(ctx, p, s)
+}
+
+// managePods decides and acts, and returns the situation afterwards.
+func managePods(ctx context.Context, p *clusterPass, s *situation, mayCreate bool) (*situation, error) {
+	key := client.ObjectKeyFromObject(p.Object)
+	next := p.Memory.refusals.pace(&p.Context, decide(s), mayCreate)
+	if next.needsLiveView(s) {
+		// The spec is confirmed after the list, so that no pod is judged by a spec older than itself.
+		view, err := p.Pods.Refresh(ctx, key)
+		if err == nil {
+			err = p.Confirm(ctx)
+		}
+		if err != nil {
+			return s, err
+		}
+		s = observe(p, view)
+		if err := record(ctx, p, s); err != nil {
+			return s, err
+		}
+		next = p.Memory.refusals.pace(&p.Context, decide(s), mayCreate)
+	}
+	p.WakeAt(next.wake)
+
+	err := errors.Join(releaseOnlyHead(ctx, p, s), markFormed(ctx, p, next.formed))
+	if !next.changesPods() {
+		return s, err
+	}
+	deletePods(ctx, p, next.deletions)
+	createPods(ctx, p, s, next)
+	view, listErr := p.Pods.List(ctx, key)
+	if listErr != nil {
+		return s, errors.Join(err, listErr)
+	}
+	return observe(p, view), err
+}

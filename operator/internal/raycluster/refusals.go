@@ -1,0 +1,87 @@
+package raycluster
+
+import (
+	"maps"
+	"slices"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/backoff"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+)
+
+// refusal is a kind of pod write that keeps failing. The nil refusal is one that does not.
+type refusal struct {
+	backoff.Streak
+	reason rayv1.Reason
+	err    error
+}
+
+func (r *refusal) again(c *pass.Context, reason rayv1.Reason, err error) *refusal {
+	if r == nil {
+		r = &refusal{}
+	}
+	r.reason, r.err = reason, err
+	r.Fail(c.Now(), backoff.Refusal)
+	c.WakeAt(r.Next)
+	return r
+}
+
+func (r *refusal) over(c *pass.Context) bool {
+	return r == nil || c.Reached(r.Next)
+}
+
+func (r *refusal) obstacle() obstacle.Obstacle {
+	if r == nil {
+		return obstacle.Obstacle{}
+	}
+	return obstacle.FromError(r.err).Since(r.Since)
+}
+
+// refusals are kept apart, so that a group which is over its quota holds up no other.
+type refusals struct {
+	generation int64
+	head       *refusal
+	groups     map[string]*refusal
+	deletes    *refusal
+}
+
+// pace leaves out of a plan the writes that are backing off, and forgets those that are no longer wanted.
+func (r *refusals) pace(c *pass.Context, next plan, mayCreate bool) plan {
+	if generation := c.Subject.GetGeneration(); r.generation != generation {
+		*r = refusals{generation: generation}
+	}
+	if !next.createHead {
+		r.head = nil
+	}
+	if len(next.deletions) == 0 {
+		r.deletes = nil
+	}
+	maps.DeleteFunc(r.groups, func(name string, _ *refusal) bool {
+		return !slices.ContainsFunc(next.growth, func(g growth) bool { return g.group.GroupName == name })
+	})
+
+	if !r.deletes.over(c) {
+		next.deletions = nil
+	}
+	next.createHead = next.createHead && mayCreate && r.head.over(c)
+	next.growth = slices.DeleteFunc(next.growth, func(g growth) bool { return !mayCreate || !r.groups[g.group.GroupName].over(c) })
+	for i, g := range next.growth {
+		if r.groups[g.group.GroupName] != nil {
+			next.growth[i].replicas = g.replicas[:1]
+		}
+	}
+	return next
+}
+
+// first returns the refusal that ReplicaFailure reports.
+func (r *refusals) first() *refusal {
+	switch {
+	case r.head != nil:
+		return r.head
+	case len(r.groups) > 0:
+		return r.groups[slices.Min(slices.Collect(maps.Keys(r.groups)))]
+	default:
+		return r.deletes
+	}
+}

@@ -1,0 +1,109 @@
+package raycluster
+
+import (
+	"math"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
+)
+
+// report describes the situation in the cluster's status.
+func report(p *clusterPass, s *situation, around surroundings) {
+	status := &p.Object.Status
+	// The situation reads the stored conditions, so all that it says is taken before any is set.
+	found := findings{suspension: s.suspension(), upToDate: s.explainAge(around)}
+	reporter := explainer{s: s, refused: &p.Memory.refusals, wakeAt: p.WakeAt}
+	var groups obstacle.Obstacle
+	status.WorkerGroups, groups = reporter.groups(found.suspension)
+	found.notReady = reporter.cluster(found.suspension, around, groups)
+
+	status.ObservedGeneration = p.Object.Generation
+	countWorkers(status, s)
+	locateHead(status, s.head(), around.headService)
+	switch {
+	case found.suspension == suspended && s.wantsSuspension():
+		enter(status, rayv1.ClusterSuspended, p.Stamp())
+	case !found.notReady.Exists():
+		enter(status, rayv1.ClusterReady, p.Stamp())
+	}
+	if p.Config.Gates.RayClusterStatusConditions {
+		setConditions(p, s, found)
+	} else {
+		status.Conditions = nil
+	}
+	p.ReportValidity(rayv1.RayClusterKind, &status.Conditions, s.intent.faults)
+}
+
+func enter(status *rayv1.RayClusterStatus, state rayv1.ClusterState, now *metav1.Time) {
+	if status.State == state {
+		return
+	}
+	if status.StateTransitionTimes == nil {
+		status.StateTransitionTimes = map[rayv1.ClusterState]*metav1.Time{}
+	}
+	status.State, status.StateTransitionTimes[state] = state, now
+}
+
+func countWorkers(status *rayv1.RayClusterStatus, s *situation) {
+	var desired, least, most int32
+	for i := range s.cluster.Spec.WorkerGroupSpecs {
+		group := &s.cluster.Spec.WorkerGroupSpecs[i]
+		if !ptr.Deref(group.Suspend, false) {
+			desired = addPods(desired, group.DesiredReplicas(), group)
+			least = addPods(least, ptr.Deref(group.MinReplicas, 0), group)
+			most = addPods(most, ptr.Deref(group.MaxReplicas, math.MaxInt32), group)
+		}
+	}
+	status.DesiredWorkerReplicas, status.MinWorkerReplicas, status.MaxWorkerReplicas = desired, least, most
+
+	status.AvailableWorkerReplicas, status.ReadyWorkerReplicas = 0, 0
+	for _, pod := range s.own {
+		if podstate.IsHead(pod) || podstate.Terminating(pod) || pod.Status.Phase != corev1.PodRunning {
+			continue
+		}
+		status.AvailableWorkerReplicas++
+		if podstate.Ready(pod) {
+			status.ReadyWorkerReplicas++
+		}
+	}
+	total := &s.intent.resources
+	status.DesiredCPU, status.DesiredMemory = total.CPU.DeepCopy(), total.Memory.DeepCopy()
+	status.DesiredGPU, status.DesiredTPU = total.GPU.DeepCopy(), total.TPU.DeepCopy()
+}
+
+// addPods saturates, since maxReplicas defaults to the largest int32.
+func addPods(sum, replicas int32, group *rayv1.WorkerGroupSpec) int32 {
+	return int32(min(int64(sum)+int64(max(replicas, 0))*int64(group.Hosts()), math.MaxInt32))
+}
+
+// locateHead keeps what it knew of the Service if this pass could not read it.
+func locateHead(status *rayv1.RayClusterStatus, head *corev1.Pod, service *corev1.Service) {
+	wasHeadless := status.Head.ServiceIP == status.Head.PodIP
+	status.Head.PodName, status.Head.PodIP = "", ""
+	if head != nil {
+		status.Head.PodName, status.Head.PodIP = head.Name, head.Status.PodIP
+	}
+	if service == nil {
+		if wasHeadless && status.Head.ServiceName != "" {
+			status.Head.ServiceIP = status.Head.PodIP
+		}
+		return
+	}
+	status.Head.ServiceName, status.Head.ServiceIP = service.Name, service.Spec.ClusterIP
+	if service.Spec.ClusterIP == corev1.ClusterIPNone {
+		status.Head.ServiceIP = status.Head.PodIP
+	}
+	status.Endpoints = make(map[string]string, len(service.Spec.Ports))
+	for _, port := range service.Spec.Ports {
+		status.Endpoints[port.Name] = port.TargetPort.String()
+		if port.NodePort != 0 {
+			status.Endpoints[port.Name] = strconv.Itoa(int(port.NodePort))
+		}
+	}
+}
