@@ -6,6 +6,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+	"github.com/raykeeper/raykeeper/operator/internal/raycluster"
+	"github.com/raykeeper/raykeeper/operator/internal/raycronjob"
+	"github.com/raykeeper/raykeeper/operator/internal/rayjob"
 )
 
 // Controller is a reconciler and what wakes it.
@@ -27,7 +31,26 @@ type Watch struct {
 	Keys func(obj client.Object) []types.NamespacedName
 }
 
+// A reconciler mostly waits, for the API server or for a dashboard that may hang. With few workers,
+// a handful of slow objects would delay all the others.
+const (
+	apiWorkers = 16
+	rayWorkers = 64
+)
+
 // Controllers builds the controllers of one operator instance, with no memory of any earlier one.
-func Controllers(_ config.Config, _ Seams) []Controller {
-	return nil
+func Controllers(cfg config.Config, seams Seams) []Controller {
+	env := &pass.Env{
+		Config: &cfg, API: seams.Client, Clock: seams.Clock, Pods: seams.Pods, Ray: seams.Dashboard, Events: seams.Events, Entropy: seams.Entropy,
+	}
+	borrowers := &rayjob.Borrowers{}
+	controllers := []Controller{
+		{Name: "raycluster", Reconciler: raycluster.New(env), Workers: max(cfg.Concurrency, apiWorkers), Watches: clusterWatches()},
+		{Name: "rayjob", Reconciler: rayjob.New(env, borrowers), Workers: max(cfg.Concurrency, rayWorkers), Watches: jobWatches(borrowers)},
+	}
+	if cfg.Gates.RayCronJob {
+		controllers = append(controllers,
+			Controller{Name: "raycronjob", Reconciler: raycronjob.New(env), Workers: max(cfg.Concurrency, apiWorkers), Watches: cronJobWatches()})
+	}
+	return controllers
 }

@@ -166,4 +166,5 @@ const (
 const (
 	ReasonScheduled         Reason = "Scheduled"
 	ReasonPreviousJobActive Reason = "PreviousJobActive"
+	ReasonTickMissed        Reason = "TickMissed"
 )

@@ -1,0 +1,34 @@
+package raycronjob
+
+import (
+	"time"
+
+	"github.com/robfig/cron/v3"
+)
+
+// ticks returns the latest tick after last that has come, and the first that has not. Either may be the
+// zero time. The work does not grow with the number of ticks that were missed.
+func ticks(schedule cron.Schedule, last, now time.Time) (latest, next time.Time) {
+	if every, ok := schedule.(cron.ConstantDelaySchedule); ok && now.After(last) {
+		// These ticks count from the last one, not from the calendar.
+		missed := now.Sub(last) / every.Delay
+		if next = last.Add((missed + 1) * every.Delay); missed == 0 {
+			return time.Time{}, next
+		}
+		return last.Add(missed * every.Delay), next
+	}
+	hasCome := func(tick time.Time) bool { return !tick.IsZero() && !tick.After(now) }
+	if latest = schedule.Next(last); !hasCome(latest) {
+		return time.Time{}, latest
+	}
+	// Bisect for the last moment that is still followed by a tick that has come.
+	for end := now; end.Sub(latest) > time.Second; {
+		middle := latest.Add(end.Sub(latest) / 2)
+		if tick := schedule.Next(middle); hasCome(tick) {
+			latest = tick
+		} else {
+			end = middle
+		}
+	}
+	return latest, schedule.Next(now)
+}

@@ -1,0 +1,98 @@
+// Package rayhead finds a cluster's head, for the reconcilers that talk to Ray.
+package rayhead
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+	"github.com/raykeeper/raykeeper/operator/internal/render"
+	"github.com/raykeeper/raykeeper/operator/kube"
+)
+
+// Pod returns a pod in the subject's namespace, or nil.
+func Pod(ctx context.Context, c *pass.Context, from kube.Reader, name string) (*corev1.Pod, error) {
+	if name == "" {
+		return nil, nil
+	}
+	var pod corev1.Pod
+	if err := from.Get(ctx, c.Key(name), &pod); apierrors.IsNotFound(err) {
+		return nil, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("reading pod %s: %w", name, err)
+	}
+	return &pod, nil
+}
+
+// Access remembers how to reach one cluster's dashboard. A user's own Secret is in no cache, and
+// would otherwise cost a request for each poll.
+type Access struct {
+	cluster    types.UID
+	generation int64
+	target     dashboard.Target
+}
+
+// Target returns the dashboard of a cluster.
+func (a *Access) Target(ctx context.Context, c *pass.Context, cluster *rayv1.RayCluster) (dashboard.Target, error) {
+	service := cmp.Or(cluster.Status.Head.ServiceName, render.HeadServiceName(cluster))
+	if a.cluster == cluster.UID && a.generation == cluster.Generation && a.target.Service == service {
+		return a.target, nil
+	}
+	address, err := Address(c, cluster)
+	if err != nil {
+		return dashboard.Target{}, err
+	}
+	token, err := readToken(ctx, c, render.AuthSecretName(cluster))
+	if err != nil {
+		return dashboard.Target{}, err
+	}
+	*a = Access{cluster.UID, cluster.Generation, dashboard.Target{Namespace: cluster.Namespace, Service: service, Address: address, Token: token}}
+	return a.target, nil
+}
+
+// Note makes the next call read the token again if Ray has refused it.
+func (a *Access) Note(err error) {
+	if errors.Is(err, dashboard.ErrUnauthorized) {
+		*a = Access{}
+	}
+}
+
+// Address returns the address of a cluster's dashboard, as host:port.
+func Address(c *pass.Context, cluster *rayv1.RayCluster) (string, error) {
+	port, exposed := render.DashboardPort(&cluster.Spec)
+	if !exposed {
+		return "", missing("the head of RayCluster %s lists its ports, and none is named dashboard", cluster.Name)
+	}
+	return render.ServiceAddress(c.Config, cluster.Namespace, cmp.Or(cluster.Status.Head.ServiceName, render.HeadServiceName(cluster)), port), nil
+}
+
+func readToken(ctx context.Context, c *pass.Context, name string) (dashboard.Token, error) {
+	if name == "" {
+		return "", nil
+	}
+	var secret corev1.Secret
+	if err := c.API.Live.Get(ctx, c.Key(name), &secret); apierrors.IsNotFound(err) {
+		return "", missing("Secret %s, which should hold the cluster's token, does not exist", name)
+	} else if err != nil {
+		return "", fmt.Errorf("reading Secret %s: %w", name, err)
+	}
+	token := strings.TrimSpace(string(secret.Data[rayv1.AuthTokenKey]))
+	if token == "" {
+		return "", missing("Secret %s has no key "+rayv1.AuthTokenKey, name)
+	}
+	return dashboard.Token(token), nil
+}
+
+func missing(format, name string) error {
+	return &obstacle.Error{Obstacle: obstacle.Newf(rayv1.ReasonDependencyMissing, format, name)}
+}

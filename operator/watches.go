@@ -1,0 +1,79 @@
+package operator
+
+import (
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/rayjob"
+)
+
+func clusterWatches() []Watch {
+	// By label too: a retained claim has no owner, and a predecessor's children are in the way until they go.
+	ofCluster := func(obj client.Object) []types.NamespacedName {
+		if name := obj.GetLabels()[rayv1.ClusterLabel]; name != "" {
+			return named(obj, name)
+		}
+		return controllerOfKind(rayv1.RayClusterKind)(obj)
+	}
+	return []Watch{
+		{&rayv1.RayCluster{}, itself},
+		{&corev1.Pod{}, ofCluster},
+		{&corev1.Service{}, ofCluster},
+		{&corev1.Secret{}, ofCluster},
+		{&corev1.ServiceAccount{}, ofCluster},
+		{&corev1.PersistentVolumeClaim{}, ofCluster},
+		{&rbacv1.Role{}, ofCluster},
+		{&rbacv1.RoleBinding{}, ofCluster},
+		{&networkingv1.Ingress{}, ofCluster},
+		{&batchv1.Job{}, ofCluster},
+		// A sidecar's head is held until its job has stored that the cluster exists.
+		{&rayv1.RayJob{}, func(obj client.Object) []types.NamespacedName {
+			if job, ok := obj.(*rayv1.RayJob); ok && job.Status.JobDeploymentStatus == rayv1.JobDeploymentInitializing && job.Spec.RayClusterSpec != nil {
+				return named(job, job.Status.RayClusterName)
+			}
+			return nil
+		}},
+	}
+}
+
+func jobWatches(borrowers *rayjob.Borrowers) []Watch {
+	owner := controllerOfKind(rayv1.RayJobKind)
+	return []Watch{
+		{&rayv1.RayJob{}, itself},
+		{&rayv1.RayCluster{}, func(obj client.Object) []types.NamespacedName {
+			return append(owner(obj), borrowers.Of(client.ObjectKeyFromObject(obj))...)
+		}},
+		{&batchv1.Job{}, owner},
+		{&corev1.Service{}, owner},
+	}
+}
+
+func cronJobWatches() []Watch {
+	return []Watch{{&rayv1.RayCronJob{}, itself}, {&rayv1.RayJob{}, controllerOfKind(rayv1.RayCronJobKind)}}
+}
+
+func itself(obj client.Object) []types.NamespacedName {
+	return named(obj, obj.GetName())
+}
+
+func controllerOfKind(kind string) func(client.Object) []types.NamespacedName {
+	return func(obj client.Object) []types.NamespacedName {
+		if owner := metav1.GetControllerOfNoCopy(obj); owner != nil && owner.Kind == kind {
+			return named(obj, owner.Name)
+		}
+		return nil
+	}
+}
+
+func named(beside client.Object, name string) []types.NamespacedName {
+	if name == "" {
+		return nil
+	}
+	return []types.NamespacedName{{Namespace: beside.GetNamespace(), Name: name}}
+}
