@@ -57,6 +57,19 @@ always:
     resources: [events]
     verbs: [create, patch]
 
+# These alone are granted in the operator's own namespace instead.
+leaderElection:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [ray-operator-leader]
+    verbs: [get, update]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create, patch]
+
 useKubernetesProxy:
   - apiGroups: [""]
     resources: [services/proxy]

@@ -6,17 +6,7 @@ metadata:
   name: {{ $fullname }}-leader-election
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "raykeeper.labels" . | nindent 4 }}
-rules:
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    verbs: [create]
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    resourceNames: [ray-operator-leader]
-    verbs: [get, update]
-  - apiGroups: [""]
-    resources: [events]
-    verbs: [create, patch]
+rules: {{- (.Files.Get "files/rules.yaml" | fromYaml).leaderElection | toYaml | nindent 2 }}
 ---
 {{ include "raykeeper.binding" (dict "root" . "kind" "Role" "name" (print $fullname "-leader-election") "namespace" .Release.Namespace) }}
 {{- if not .Values.singleNamespaceInstall }}

@@ -1,0 +1,268 @@
+//go:build envtest
+
+package manager_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/envtest"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/controller-runtime/pkg/manager/signals"
+
+	"github.com/raykeeper/raykeeper/deploy"
+	"github.com/raykeeper/raykeeper/operator"
+	"github.com/raykeeper/raykeeper/operator/manager"
+)
+
+// asOperator makes the test binary act as the operator, which needs a process of its own for its
+// signals and its global registry of metrics.
+const asOperator = "RAYKEEPER_TEST_AS_OPERATOR"
+
+var (
+	server *envtest.Environment
+	admin  client.Client
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv(asOperator) != "" {
+		os.Exit(manager.Main(signals.SetupSignalHandler(), "test", os.Args[1:]))
+	}
+	ctrllog.SetLogger(logr.Discard())
+	server = &envtest.Environment{CRDDirectoryPaths: []string{"../../deploy/crds"}, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false)}
+	server.ControlPlane.GetAPIServer().Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
+	config, err := server.Start()
+	if err != nil {
+		log.Fatal(err)
+	}
+	if admin, err = client.New(config, client.Options{Scheme: operator.NewScheme()}); err == nil {
+		m.Run()
+	}
+	if err := errors.Join(err, server.Stop()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// install is a namespace, and a user who has only the chart's rights, and only there.
+type install struct {
+	client.Client
+	t                     *testing.T
+	namespace, kubeconfig string
+}
+
+// newInstall grants the rules of every install, and those that the given settings add.
+func newInstall(t *testing.T, settings ...string) *install {
+	t.Helper()
+	t.Parallel()
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
+	must(t, admin.Create(t.Context(), namespace))
+	in := &install{client.NewNamespacedClient(admin, namespace.Name), t, namespace.Name, filepath.Join(t.TempDir(), "kubeconfig")}
+
+	rules, err := deploy.Rules()
+	must(t, err)
+	role := &rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: "operator"}}
+	for _, setting := range append(settings, "always", "leaderElection", "useKubernetesProxy") {
+		role.Rules = append(role.Rules, rules[setting]...)
+	}
+	in.create(role, &rbacv1.RoleBinding{
+		ObjectMeta: role.ObjectMeta,
+		RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: role.Name},
+		Subjects:   []rbacv1.Subject{{Kind: rbacv1.UserKind, Name: in.namespace}},
+	})
+	adding.Lock()
+	defer adding.Unlock()
+	user, err := server.AddUser(envtest.User{Name: in.namespace}, nil)
+	must(t, err)
+	kubeconfig, err := user.KubeConfig()
+	must(t, err)
+	must(t, os.WriteFile(in.kubeconfig, kubeconfig, 0o600))
+	return in
+}
+
+// adding guards envtest's certificate authority.
+var adding sync.Mutex
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (in *install) create(objects ...client.Object) {
+	in.t.Helper()
+	for _, obj := range objects {
+		must(in.t, in.Create(in.t.Context(), obj, client.FieldValidation(metav1.FieldValidationStrict)))
+	}
+}
+
+// example reads a file of deploy/examples, after replacing each old text with the new one that follows it.
+func example(t *testing.T, name string, oldNew ...string) []client.Object {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("../../deploy/examples", name))
+	must(t, err)
+	var objects []client.Object
+	for decoder := yaml.NewYAMLToJSONDecoder(strings.NewReader(strings.NewReplacer(oldNew...).Replace(string(text)))); ; {
+		obj := &unstructured.Unstructured{}
+		if err := decoder.Decode(obj); errors.Is(err, io.EOF) {
+			return objects
+		} else if err != nil {
+			t.Fatal(err)
+		}
+		objects = append(objects, obj)
+	}
+}
+
+// await repeats try until it succeeds. The limit only turns a hang into a failure.
+func (in *install) await(what string, try func() error) {
+	in.t.Helper()
+	var last error
+	if wait.PollUntilContextTimeout(in.t.Context(), 50*time.Millisecond, 2*time.Minute, true, func(context.Context) (bool, error) {
+		last = try()
+		return last == nil, nil
+	}) != nil {
+		in.t.Fatalf("waiting for %s: %v", what, last)
+	}
+}
+
+// awaitObject waits until an object exists and its JSON has every one of the texts.
+func (in *install) awaitObject(apiVersion, kind, name string, texts ...string) *unstructured.Unstructured {
+	in.t.Helper()
+	obj := &unstructured.Unstructured{Object: map[string]any{"apiVersion": apiVersion, "kind": kind}}
+	in.await(kind+" "+name, func() error {
+		if err := in.Get(in.t.Context(), client.ObjectKey{Name: name}, obj); err != nil {
+			return err
+		}
+		encoded, _ := obj.MarshalJSON()
+		return hasAll(string(encoded), texts)
+	})
+	return obj
+}
+
+func (in *install) awaitGone(obj client.Object) {
+	in.t.Helper()
+	in.await("the end of "+obj.GetName(), func() error {
+		if err := in.Get(in.t.Context(), client.ObjectKeyFromObject(obj), obj); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		return errors.New("it is still there")
+	})
+}
+
+func (in *install) awaitPods(count int, labels client.MatchingLabels) []corev1.Pod {
+	in.t.Helper()
+	var pods corev1.PodList
+	in.await(fmt.Sprint("the pods ", labels), func() error {
+		if err := in.List(in.t.Context(), &pods, labels); err != nil || len(pods.Items) == count {
+			return err
+		}
+		return fmt.Errorf("there are %d, want %d", len(pods.Items), count)
+	})
+	return pods.Items
+}
+
+func hasAll(text string, wanted []string) error {
+	for _, part := range wanted {
+		if !strings.Contains(text, part) {
+			return fmt.Errorf("%q is not in %s", part, text)
+		}
+	}
+	return nil
+}
+
+// process is a running operator.
+type process struct {
+	*exec.Cmd
+	in              *install
+	logFile         string
+	metrics, probes string
+}
+
+// start runs an operator until the test ends, and fails the test if it was ever refused a right.
+// Arguments that do not start with a dash are variables.
+func (in *install) start(args ...string) *process {
+	in.t.Helper()
+	p := &process{in: in, logFile: filepath.Join(in.t.TempDir(), "log"), metrics: freeAddress(in.t), probes: freeAddress(in.t)}
+	// Through the API server, calls to Ray end at a Service without endpoints instead of at a name server.
+	p.Cmd = exec.CommandContext(in.t.Context(), os.Args[0], "--kubeconfig", in.kubeconfig, "--watch-namespace", in.namespace, "--use-kubernetes-proxy",
+		"--leader-election-namespace", in.namespace, "--metrics-addr", p.metrics, "--health-probe-bind-address", p.probes)
+	p.Env = []string{asOperator + "=1"}
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "-") {
+			p.Args = append(p.Args, arg)
+		} else {
+			p.Env = append(p.Env, arg)
+		}
+	}
+	output, err := os.Create(p.logFile)
+	must(in.t, err)
+	defer output.Close()
+	p.Stdout, p.Stderr = output, output
+	must(in.t, p.Start())
+	in.t.Cleanup(func() {
+		_ = p.Wait() // It has been killed, unless the test has already waited for it.
+		if log := p.log(); in.t.Failed() || strings.Contains(log, "is forbidden: User") {
+			in.t.Errorf("the operator's log:\n%s", log)
+		}
+	})
+	return p
+}
+
+func (p *process) log() string {
+	text, err := os.ReadFile(p.logFile)
+	must(p.in.t, err)
+	return string(text)
+}
+
+func (p *process) terminate() {
+	p.in.t.Helper()
+	must(p.in.t, errors.Join(p.Process.Signal(syscall.SIGTERM), p.Wait()))
+}
+
+// awaitPage waits until a page has status 200 and every one of the texts, and returns it.
+func (p *process) awaitPage(address, path string, texts ...string) (page string) {
+	p.in.t.Helper()
+	p.in.await(path, func() error {
+		request, _ := http.NewRequestWithContext(p.in.t.Context(), http.MethodGet, "http://"+address+path, nil)
+		answer, err := http.DefaultClient.Do(request)
+		if err != nil {
+			return err
+		}
+		defer answer.Body.Close()
+		body, err := io.ReadAll(answer.Body)
+		if page = string(body); answer.StatusCode != http.StatusOK {
+			return fmt.Errorf("%s: %s", answer.Status, page)
+		}
+		return errors.Join(err, hasAll(page, texts))
+	})
+	return page
+}
+
+func freeAddress(t *testing.T) string {
+	t.Helper()
+	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
+	must(t, err)
+	defer listener.Close()
+	return listener.Addr().String()
+}
