@@ -10,7 +10,7 @@ BUILD := go build -ldflags '-s -w -X main.version=$(VERSION)'
 INCIDENTS := sidecar-head-deleted serve-head-crash slow-image-pull cluster-image-change
 API_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build envtest' ./cmd ./operator ./sim ./deploy)))
 
-.PHONY: help demo test build lint test-api mutants image live generate check-generated verify
+.PHONY: help demo test golden build lint test-api mutants image live generate check-generated verify
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -21,6 +21,9 @@ demo: ## Replay the four founding incidents, with their timelines
 
 test: ## Run the unit, scenario and property tests
 	go test ./...
+
+golden: ## Rewrite the scenarios' golden transcripts
+	go test ./sim/internal/simulation -run TestTranscriptsAreGolden -update
 
 build: ## Build bin/operator and bin/simrun
 	$(BUILD) -o bin/ ./cmd/operator ./cmd/simrun

@@ -184,6 +184,7 @@ func (s *Server) Put(actor Actor, obj client.Object) {
 
 func (s *Server) commit(actor Actor, kind *kinds.Kind, old, obj client.Object) {
 	s.revision++
+	s.kernel.Notice()
 	var err error
 	if obj == nil {
 		err = s.tracker.Delete(kind.Resource, old.GetNamespace(), old.GetName())

@@ -20,6 +20,8 @@ type Kernel struct {
 	nextSeq uint64
 	events  int
 	halted  bool
+	// noticed means that something has changed since RunUntil last asked whether it is done.
+	noticed bool
 }
 
 // New returns a kernel at time zero whose random streams derive from seed.
@@ -45,13 +47,18 @@ func (k *Kernel) After(delay time.Duration, action func()) *Timer {
 // Forever is a delay that no run outlasts and that cannot overflow the clock.
 const Forever = 100 * 365 * 24 * time.Hour
 
-// RunUntil runs events until done reports true, which it is asked before each, or for limit of
-// virtual time. It reports whether done ended the wait. A nil done never does.
+// Notice says that what a RunUntil waits for may have come about.
+func (k *Kernel) Notice() { k.noticed = true }
+
+// RunUntil runs events until done reports true, or for limit of virtual time. It asks at once, and
+// after each event that called Notice. It reports whether done ended the wait; a nil done never does.
 func (k *Kernel) RunUntil(limit time.Duration, done func() bool) bool {
-	k.horizon = k.elapsed + limit
+	k.horizon, k.noticed = k.elapsed+limit, true
 	for !k.halted {
-		if done != nil && done() {
-			return true
+		if k.noticed {
+			if k.noticed = false; done != nil && done() {
+				return true
+			}
 		}
 		if len(k.queue) == 0 || k.queue[0].due > k.horizon {
 			k.elapsed = k.horizon

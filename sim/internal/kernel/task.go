@@ -23,7 +23,7 @@ func (k *Kernel) NewTask() *Task {
 		t.yield = yield
 		for {
 			t.job()
-			if !yield(struct{}{}) {
+			if t.killed || !yield(struct{}{}) {
 				return
 			}
 		}
@@ -47,7 +47,7 @@ func (t *Task) Sleep(delay time.Duration) bool {
 	}
 	k := t.kernel
 	due := k.elapsed + delay
-	if due <= k.horizon && (len(k.queue) == 0 || k.queue[0].due > due) {
+	if !k.noticed && !k.halted && due <= k.horizon && (len(k.queue) == 0 || k.queue[0].due > due) {
 		// Nothing else happens meanwhile, so the heap and the switch can be skipped.
 		k.elapsed = due
 		k.events++
@@ -66,3 +66,6 @@ func (t *Task) Kill() {
 	t.killed = true
 	t.stop()
 }
+
+// Retire is Kill for the task's own job: the task is freed when that returns.
+func (t *Task) Retire() { t.killed = true }

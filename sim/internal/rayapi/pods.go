@@ -12,6 +12,7 @@ const (
 	GroupLabel       = "ray.io/group"
 	ServeLabel       = "ray.io/serve"
 	ReplicaNameLabel = "ray.io/worker-group-replica-name"
+	OriginKindLabel  = "ray.io/originated-from-crd"
 )
 
 // Names of the containers that the operator adds.
@@ -62,4 +63,9 @@ func IsDead(pod *corev1.Pod) bool {
 		}
 	}
 	return false
+}
+
+// IsSubmitter reports whether a pod belongs to a RayJob's submitter Job.
+func IsSubmitter(pod *corev1.Pod) bool {
+	return pod.Labels[OriginKindLabel] == "RayJob" && pod.Labels["job-name"] != "" && !IsRedisCleanup(pod)
 }

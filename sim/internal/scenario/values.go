@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/raykeeper/raykeeper/sim/internal/fieldpath"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
 )
 
@@ -23,6 +25,9 @@ func (d *Duration) Or(fallback time.Duration) time.Duration {
 	}
 	return time.Duration(*d)
 }
+
+// OrForever returns the duration, or for zero one that no run outlasts.
+func (d Duration) OrForever() time.Duration { return cmp.Or(time.Duration(d), kernel.Forever) }
 
 func (d Duration) String() string {
 	text := time.Duration(d).String()

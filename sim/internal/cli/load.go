@@ -1,0 +1,44 @@
+package cli
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/raykeeper/raykeeper/scenarios"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// load reads scenario files and folders. Without any it returns the built-in scenarios, and a path that
+// does not exist may be the name of one of those.
+func load(paths []string) ([]*scenario.Scenario, error) {
+	if len(paths) == 0 {
+		return scenario.LoadFS(scenarios.Files)
+	}
+	var all []*scenario.Scenario
+	var failures []error
+	for _, path := range paths {
+		loaded, err := loadOne(path)
+		all, failures = append(all, loaded...), append(failures, err)
+	}
+	return all, errors.Join(failures...)
+}
+
+func loadOne(path string) ([]*scenario.Scenario, error) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		builtIn, _ := scenario.LoadFS(scenarios.Files)
+		if at := slices.IndexFunc(builtIn, func(s *scenario.Scenario) bool { return s.Source.Name == path }); at >= 0 {
+			return builtIn[at : at+1], nil
+		}
+	}
+	return scenario.LoadPaths(path)
+}
+
+// pathOf is what load finds a scenario by.
+func pathOf(s *scenario.Scenario) string {
+	if _, err := os.Stat(s.Source.File); err != nil {
+		return s.Source.Name
+	}
+	return s.Source.File
+}

@@ -1,0 +1,51 @@
+// Package cli holds simrun's commands.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// errFailed means that something did not hold, and that the command has said what.
+var errFailed = errors.New("something did not hold")
+
+// flags are those that every command takes.
+type flags struct {
+	// seed is zero unless one was asked for.
+	seed uint64
+	json bool
+}
+
+// Main runs a command, and returns the exit status: 0 if all held, 1 if something did not, and 2 for
+// bad usage or input.
+func Main(ctx context.Context, version string, args []string, stdout, stderr io.Writer) int {
+	var common flags
+	root := &cobra.Command{
+		Use:           "simrun",
+		Short:         "Run the Raykeeper operator in a deterministic simulation of Kubernetes and Ray",
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.CompletionOptions.HiddenDefaultCmd = true
+	root.PersistentFlags().Uint64Var(&common.seed, "seed", 0, "the seed to start from, instead of the scenario's own or 1")
+	root.PersistentFlags().BoolVar(&common.json, "json", false, "print the result as JSON")
+	root.AddCommand(newRun(&common))
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFailed):
+		return 1
+	default:
+		fmt.Fprintln(stderr, err)
+		return 2
+	}
+}

@@ -1,0 +1,197 @@
+// Package host runs the operator's controllers as controller-runtime would, in virtual time: caches
+// that lag for each kind, work queues that only watches and requeues wake, and passes that
+// interleave at every call. It is also where faults of the operator's process and requests strike.
+package host
+
+import (
+	"strconv"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raykeeper/raykeeper/operator"
+	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/operator/kube"
+	"github.com/raykeeper/raykeeper/operator/pods"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/world"
+)
+
+// Build makes the controllers of one process. operator.Controllers is one.
+type Build func(config.Config, operator.Seams) []operator.Controller
+
+// Observer hears what the operator does.
+type Observer interface {
+	// Started and Stopped bracket a process.
+	Started(version string)
+	Stopped(crashed bool)
+	// Called follows every request to the API server or to Ray. How is empty unless a fault struck it.
+	Called(call Call, how scenario.Failure, err error)
+	Recorded(regarding client.Object, event kube.Event)
+	// Broke reports a panic, a hot loop or a call that is not allowed. The run should end.
+	Broke(what Defect, message string)
+}
+
+// Defect is a way in which the operator breaks its host's rules.
+type Defect string
+
+// The defects.
+const (
+	Panic     Defect = "panic"
+	HotLoop   Defect = "hot-loop"
+	Forbidden Defect = "rbac"
+)
+
+// Host starts and stops operator processes, one at a time.
+type Host struct {
+	// Reconciles counts passes, and Writes the requests that may change something.
+	Reconciles, Writes int
+
+	world    *world.World
+	kernel   *kernel.Kernel
+	config   config.Config
+	build    Build
+	observer Observer
+	random   kernel.Random
+	usualLag time.Duration
+
+	process *process
+	starts  int
+	// comeback starts the operator after an outage.
+	comeback   *kernel.Timer
+	callFaults []*callFault
+	lags       []*lag
+}
+
+// process is one run of the operator's binary.
+type process struct {
+	host *Host
+	// informers is by kind, and nil for a kind that is not cached.
+	informers []*informer
+	queues    []*queue
+	workers   []*worker
+	// running is the worker whose pass has control.
+	running *worker
+	dead    bool
+}
+
+// New returns a host whose operator has not started.
+func New(w *world.World, cfg config.Config, build Build, observer Observer) *Host {
+	h := &Host{world: w, kernel: w.Kernel, config: cfg, build: build, observer: observer, random: w.Kernel.Random("host")}
+	lags := []time.Duration{2 * time.Millisecond, 30 * time.Millisecond, 400 * time.Millisecond}
+	h.usualLag = lags[h.random.IntN(len(lags))]
+	w.API.Watch(func(commit *apiserver.Commit) {
+		if h.process != nil && h.process.informers[commit.Kind.Index] != nil {
+			h.process.informers[commit.Kind.Index].receive(commit)
+		}
+	}, kinds.All...)
+	return h
+}
+
+// Running reports whether there is an operator process.
+func (h *Host) Running() bool { return h.process != nil }
+
+// Start starts a process that remembers nothing, unless one is running. A version replaces the release.
+func (h *Host) Start(version string) {
+	if h.process != nil {
+		return
+	}
+	h.comeback.Cancel()
+	h.starts++
+	if version != "" {
+		h.config.Version = version
+	}
+	p := &process{host: h, informers: make([]*informer, len(kinds.All))}
+	h.process = p
+	h.observer.Started(h.config.Version)
+
+	api := kube.Client{Cache: cacheReader{p}, Live: apiClient{p}, Writer: apiClient{p}}
+	entropy := h.kernel.Random("entropy " + strconv.Itoa(h.starts))
+	controllers := h.build(h.config, operator.Seams{
+		Client: api, Clock: p, Pods: pods.NewRuntime(api, p, entropy, p.inAnyOrder), Dashboard: rayClient{p}, Events: p, Entropy: entropy,
+	})
+	for _, cache := range operator.Caches(h.config) {
+		kind := apiserver.KindOf(cache.Kind)
+		p.informers[kind.Index] = &informer{process: p, kind: kind, rules: cache}
+	}
+	for _, controller := range controllers {
+		q := newQueue(p, controller)
+		p.queues = append(p.queues, q)
+		for _, watch := range controller.Watches {
+			informer := p.informer(apiserver.KindOf(watch.Kind))
+			informer.handlers = append(informer.handlers, handler{q, watch.Keys})
+		}
+	}
+	for _, informer := range p.informers {
+		if informer != nil {
+			informer.list()
+		}
+	}
+}
+
+// Stop ends the process wherever its passes are. It stays down until Start.
+func (h *Host) Stop() {
+	h.comeback.Cancel()
+	h.end(false)
+}
+
+// Crash ends the process, and starts another later.
+func (h *Host) Crash(downFor time.Duration) {
+	h.end(true)
+	h.comeback.Cancel()
+	h.comeback = h.kernel.After(downFor, func() { h.Start("") })
+}
+
+func (h *Host) end(crashed bool) {
+	p := h.process
+	if p == nil {
+		return
+	}
+	h.process, p.dead = nil, true
+	h.observer.Stopped(crashed)
+	p.release(p.running)
+}
+
+// Close frees the coroutines, at the end of a run.
+func (h *Host) Close() {
+	if p := h.process; p != nil {
+		h.process, p.dead = nil, true
+		p.release(nil)
+	}
+}
+
+// release ends the coroutines. One that has control ends itself instead.
+func (p *process) release(except *worker) {
+	for _, w := range p.workers {
+		if w == except {
+			w.task.Retire()
+		} else {
+			w.task.Kill()
+		}
+	}
+}
+
+// Now implements kube.Clock.
+func (p *process) Now() time.Time {
+	if p.running != nil {
+		p.running.spend()
+	}
+	return p.host.kernel.Now()
+}
+
+// Record implements kube.Recorder.
+func (p *process) Record(_ string, regarding client.Object, event kube.Event) {
+	if !p.dead {
+		p.host.observer.Recorded(regarding, event)
+	}
+}
+
+// inAnyOrder stands for calls in parallel, of which any may be the ones that a crash lets through.
+func (p *process) inAnyOrder(n int, do func(i int)) {
+	for _, i := range p.host.random.Perm(n) {
+		do(i)
+	}
+}

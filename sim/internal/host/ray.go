@@ -1,0 +1,123 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// The timeouts are those of the production client.
+const (
+	rayLatency      = 20 * time.Millisecond
+	rayReadTimeout  = 2 * time.Second
+	rayWriteTimeout = 30 * time.Second
+)
+
+// rayClient is the operator's dashboard.Client.
+type rayClient struct{ process *process }
+
+func (c rayClient) request(call Call, apply func() error) error {
+	timeout, w := rayReadTimeout, c.process.running
+	if call.IsWrite() {
+		timeout = rayWriteTimeout
+	}
+	timedOut := func() error { return fmt.Errorf("%w: no answer within %s", dashboard.ErrUnreachable, timeout) }
+	return c.process.send(request{
+		Call: call, latency: rayLatency, timeout: timeout, timedOut: timedOut,
+		refused: func() error { return fmt.Errorf("%w: HTTP 503: Service Unavailable", dashboard.ErrUnreachable) },
+		apply: func() error {
+			err := apply()
+			if errors.Is(err, ray.ErrSilent) {
+				w.sleep(timeout)
+				return timedOut()
+			}
+			return err
+		},
+	})
+}
+
+// call connects to a dashboard. A head that holds the request for a while may die meanwhile.
+func (c rayClient) call(verb scenario.Verb, at dashboard.Target, held func(ray.Dashboard) time.Duration, do func(ray.Dashboard) error) error {
+	model, w := c.process.host.world.Ray, c.process.running
+	return c.request(Call{Verb: verb, Name: at.Service}, func() error {
+		d, err := model.Connect(ray.ServiceOf(at.Address), ray.Caller{Actor: apiserver.Operator, Token: string(at.Token)})
+		if err != nil {
+			return err
+		}
+		if held != nil {
+			if w.sleep(held(d)); !d.Head().Alive() {
+				return fmt.Errorf("%w: read: connection reset by peer", dashboard.ErrUnreachable)
+			}
+		}
+		return do(d)
+	})
+}
+
+// answered drops what was read if the answer never arrived.
+func answered[T any](value *T, err error) (T, error) {
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return *value, nil
+}
+
+func (c rayClient) Version(_ context.Context, at dashboard.Target) (dashboard.Version, error) {
+	var version dashboard.Version
+	return answered(&version, c.call(scenario.RayRead, at, nil, func(d ray.Dashboard) error {
+		version = d.Version()
+		return nil
+	}))
+}
+
+func (c rayClient) Job(_ context.Context, at dashboard.Target, id string) (dashboard.Job, error) {
+	var record dashboard.Job
+	return answered(&record, c.call(scenario.RayRead, at, nil, func(d ray.Dashboard) error {
+		job, err := d.Job(id)
+		if err == nil {
+			record = job.Record
+		}
+		return err
+	}))
+}
+
+func (c rayClient) SubmitJob(_ context.Context, at dashboard.Target, job dashboard.Submission) error {
+	return c.call(scenario.Submit, at, ray.Dashboard.SubmitDelay, func(d ray.Dashboard) error {
+		_, err := d.Submit(job)
+		return err
+	})
+}
+
+func (c rayClient) StopJob(_ context.Context, at dashboard.Target, id string) error {
+	return c.call(scenario.Stop, at, nil, func(d ray.Dashboard) error {
+		_, err := d.Stop(id)
+		return err
+	})
+}
+
+func (c rayClient) DeleteJob(_ context.Context, at dashboard.Target, id string) error {
+	return c.call(scenario.DeleteJob, at, nil, func(d ray.Dashboard) error { return d.Delete(id) })
+}
+
+func (c rayClient) Serve(_ context.Context, at dashboard.Target) (dashboard.Serve, error) {
+	var serve dashboard.Serve
+	return answered(&serve, c.call(scenario.RayRead, at, nil, func(d ray.Dashboard) (err error) {
+		serve, err = d.Serve()
+		return err
+	}))
+}
+
+func (c rayClient) DeployServe(_ context.Context, at dashboard.Target, config json.RawMessage) error {
+	return c.call(scenario.Deploy, at, ray.Dashboard.DeployDelay, func(d ray.Dashboard) error { return d.Deploy(config) })
+}
+
+func (c rayClient) ProxyHealth(_ context.Context, at dashboard.Proxy) error {
+	return c.request(Call{Verb: scenario.RayRead, Name: at.Pod}, func() error { return c.process.host.world.Ray.ProxyHealth(at.IP) })
+}

@@ -1,0 +1,177 @@
+package ray
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Config is a Serve config that Ray accepts.
+type Config struct {
+	Apps []AppConfig
+	// Capacity is target_capacity, if it is set.
+	Capacity      *float64
+	ProxyLocation string
+}
+
+// AppConfig is one application of a Config.
+type AppConfig struct {
+	Name string
+	// Echo is what Ray reports as deployed_app_config. Equal configs have equal echoes.
+	Echo string
+
+	importPath string
+	// route is empty for an application without one.
+	route string
+	// code changes whenever the application has to be imported again.
+	code        string
+	deployments []deploymentConfig
+}
+
+type deploymentConfig struct {
+	name     string
+	replicas int
+	// actor holds the options whose change restarts the replicas.
+	actor, userConfig  string
+	needsCPU, needsGPU bool
+}
+
+// The keys that Ray's schema knows. It drops the others.
+var (
+	appKeys        = []string{"name", "route_prefix", "import_path", "runtime_env", "host", "port", "deployments", "args", "logging_config", "autoscaling_policy", "external_scaler_enabled"}
+	deploymentKeys = []string{
+		"name", "num_replicas", "max_ongoing_requests", "max_queued_requests", "user_config", "autoscaling_config",
+		"graceful_shutdown_wait_loop_s", "graceful_shutdown_timeout_s", "health_check_period_s", "health_check_timeout_s",
+		"ray_actor_options", "placement_group_bundles", "placement_group_strategy", "max_replicas_per_node", "logging_config",
+		"request_router_config",
+	}
+)
+
+type object = map[string]any
+
+// ParseConfig validates the body of a PUT.
+func ParseConfig(body []byte) (Config, error) {
+	var top object
+	if err := json.Unmarshal(body, &top); err != nil {
+		return Config{}, errors.New("the config is not an object")
+	}
+	listed, ok := top["applications"].([]any)
+	if !ok {
+		return Config{}, errors.New("applications: field required")
+	}
+	config := Config{ProxyLocation: text(top["proxy_location"])}
+	if value := top["target_capacity"]; value != nil {
+		capacity, ok := number(value)
+		if !ok || capacity < 0 || capacity > 100 {
+			return Config{}, errors.New("target_capacity: ensure this value is between 0 and 100")
+		}
+		config.Capacity = &capacity
+	}
+	for i, entry := range listed {
+		fields, _ := entry.(object)
+		app, err := parseApp(fields, top["logging_config"])
+		if err != nil {
+			return Config{}, fmt.Errorf("applications[%d]: %w", i, err)
+		}
+		for _, other := range config.Apps {
+			if other.Name == app.Name {
+				return Config{}, fmt.Errorf("found multiple configs for application %q", app.Name)
+			}
+			if app.route != "" && other.route == app.route {
+				return Config{}, fmt.Errorf("found duplicate applications for route prefix %q", app.route)
+			}
+		}
+		config.Apps = append(config.Apps, app)
+	}
+	return config, nil
+}
+
+func parseApp(fields object, logging any) (AppConfig, error) {
+	app := AppConfig{Name: cmp.Or(text(fields["name"]), "default"), importPath: text(fields["import_path"]), route: "/"}
+	if app.importPath == "" {
+		return app, errors.New("import_path: field required")
+	}
+	if !strings.ContainsAny(app.importPath, ".:") {
+		return app, fmt.Errorf("got invalid import path %q", app.importPath)
+	}
+	if route, set := fields["route_prefix"]; set {
+		app.route = text(route)
+	}
+	keepOnly(fields, appKeys)
+	if fields["name"] != nil {
+		fields["name"] = app.Name
+	}
+	if logging != nil && fields["logging_config"] == nil {
+		fields["logging_config"] = logging
+	}
+	listed, _ := fields["deployments"].([]any)
+	for _, entry := range listed {
+		options, _ := entry.(object)
+		deployment, err := parseDeployment(options)
+		if err != nil {
+			return app, err
+		}
+		app.deployments = append(app.deployments, deployment)
+	}
+	if len(app.deployments) == 0 {
+		// What the code itself declares is not known, so it is taken to be the least.
+		app.deployments = []deploymentConfig{{name: "Ingress", replicas: 1, needsCPU: true}}
+	}
+	app.code, app.Echo = encode([]any{app.importPath, fields["runtime_env"], fields["args"]}), encode(fields)
+	return app, nil
+}
+
+func parseDeployment(fields object) (deploymentConfig, error) {
+	d := deploymentConfig{name: text(fields["name"]), replicas: 1, needsCPU: true}
+	if d.name == "" {
+		return d, errors.New("deployments: name: field required")
+	}
+	keepOnly(fields, deploymentKeys)
+	scaling, _ := fields["autoscaling_config"].(object)
+	if count, ok := number(fields["num_replicas"]); ok {
+		d.replicas, fields["num_replicas"] = int(count), count
+	} else if least, ok := number(scaling["min_replicas"]); ok {
+		d.replicas = int(least)
+	}
+	if d.replicas < 0 {
+		return d, errors.New("num_replicas: ensure this value is greater than 0")
+	}
+	actor, _ := fields["ray_actor_options"].(object)
+	if cpus, ok := number(actor["num_cpus"]); ok {
+		d.needsCPU = cpus > 0
+	}
+	gpus, _ := number(actor["num_gpus"])
+	d.needsGPU, d.actor, d.userConfig = gpus > 0, encode(actor), encode(fields["user_config"])
+	return d, nil
+}
+
+func keepOnly(fields object, known []string) {
+	maps.DeleteFunc(fields, func(key string, _ any) bool { return !slices.Contains(known, key) })
+}
+
+// number and text coerce as Ray's schema does.
+func number(value any) (float64, bool) {
+	parsed, err := strconv.ParseFloat(text(value), 64)
+	return parsed, err == nil
+}
+
+func text(value any) string {
+	switch value := value.(type) {
+	case string:
+		return value
+	case float64:
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	return ""
+}
+
+// encode cannot fail, since the value was decoded from JSON.
+func encode(value any) string {
+	encoded, _ := json.Marshal(value)
+	return string(encoded)
+}

@@ -1,0 +1,201 @@
+package ray
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+)
+
+// ErrSilent means that nothing answers at all, so that the caller waits for its timeout.
+var ErrSilent = fmt.Errorf("%w: no answer", dashboard.ErrUnreachable)
+
+var errRefusedConnection = fmt.Errorf("%w: connect: connection refused", dashboard.ErrUnreachable)
+
+// Refusal is an answer other than a success. It wraps the error that the production client makes of it.
+type Refusal struct {
+	Status int
+	Text   string
+	kind   error
+}
+
+func (r *Refusal) Error() string { return fmt.Sprintf("%v: HTTP %d: %s", r.kind, r.Status, r.Text) }
+func (r *Refusal) Unwrap() error { return r.kind }
+
+// Caller is who calls a dashboard.
+type Caller struct {
+	Actor apiserver.Actor
+	Token string
+}
+
+// Dashboard is a connection to a head's HTTP API. It is good for the instant at which it was made.
+type Dashboard struct {
+	head   *Node
+	caller Caller
+}
+
+// Connect reaches the dashboard behind a Service.
+func (m *Model) Connect(service string, caller Caller) (Dashboard, error) {
+	addresses := m.network.Addresses(service)
+	switch len(addresses) {
+	case 0:
+		return Dashboard{}, fmt.Errorf("%w: the name %s does not resolve", dashboard.ErrUnreachable, service)
+	case 1:
+		return m.ConnectTo(addresses[0], caller)
+	}
+	return m.ConnectTo(addresses[m.random.IntN(len(addresses))], caller)
+}
+
+// ConnectTo reaches the dashboard at a pod's address.
+func (m *Model) ConnectTo(address string, caller Caller) (Dashboard, error) {
+	head := m.nodes[address]
+	if !m.kubelet.Answers(address) {
+		return Dashboard{}, ErrSilent
+	}
+	if err := head.listens(); err != nil {
+		return Dashboard{}, err
+	}
+	switch token := strings.TrimSpace(caller.Token); {
+	case head.token == "" || token == head.token:
+		return Dashboard{head, caller}, nil
+	case token == "":
+		return Dashboard{}, &Refusal{http.StatusUnauthorized, "Unauthorized: Missing authentication token", dashboard.ErrUnauthorized}
+	}
+	return Dashboard{}, &Refusal{http.StatusForbidden, "Forbidden: Invalid authentication token", dashboard.ErrUnauthorized}
+}
+
+func (n *Node) listens() error {
+	switch {
+	case !n.Alive() || !n.open || n.model.kernel.Elapsed() < n.usableAt || n.model.has(n.Cluster, refusingDashboard):
+		return errRefusedConnection
+	case n.model.has(n.Cluster, hangingDashboard):
+		return ErrSilent
+	}
+	return nil
+}
+
+// Answers reports whether a head's dashboard takes requests.
+func (n *Node) Answers() bool { return n.listens() == nil }
+
+// Token is what a head demands of its callers.
+func (n *Node) Token() string { return n.token }
+
+// Head is the node that answers.
+func (d Dashboard) Head() *Node { return d.head }
+
+func (d Dashboard) until(sinceOpening time.Duration) time.Duration {
+	return max(d.head.openedAt+sinceOpening-d.head.model.kernel.Elapsed(), 0)
+}
+
+// Version is GET /api/version.
+func (d Dashboard) Version() dashboard.Version {
+	return dashboard.Version{Ray: Version, Session: d.head.Session.Name}
+}
+
+// Job is GET /api/jobs/ID, which reads the table and wakes no job manager.
+func (d Dashboard) Job(id string) (*Job, error) {
+	if job := d.head.Session.Job(id); job != nil {
+		return job, nil
+	}
+	return nil, &Refusal{http.StatusNotFound, "Job " + id + " does not exist", dashboard.ErrNotFound}
+}
+
+// SubmitDelay is how long a submission is held while the head's agent starts.
+func (d Dashboard) SubmitDelay() time.Duration { return d.until(agentDelay) }
+
+// reachAgent starts the recovery of the jobs that an earlier head left.
+func (d Dashboard) reachAgent() {
+	if !d.head.monitors {
+		d.head.monitors = true
+		d.head.Session.step()
+	}
+}
+
+// Submit is POST /api/jobs/. It returns the submission id.
+func (d Dashboard) Submit(submission dashboard.Submission) (string, error) {
+	s := d.head.Session
+	if env := submission.RuntimeEnv; len(env) > 0 && json.Unmarshal(env, &map[string]json.RawMessage{}) != nil {
+		return "", &Refusal{http.StatusBadRequest, "TypeError: runtime_env must be a dict", dashboard.ErrRefused}
+	}
+	d.reachAgent()
+	if submission.ID == "" {
+		submission.ID = "raysubmit_" + s.model.random.Suffix()
+	}
+	if s.Job(submission.ID) != nil {
+		text := "ValueError: Job with submission_id " + submission.ID + " already exists. Please use a different submission_id."
+		return "", &Refusal{http.StatusInternalServerError, text, dashboard.ErrExists}
+	}
+	s.accept(d.head, d.caller.Actor, submission)
+	return submission.ID, nil
+}
+
+// Stop is POST /api/jobs/ID/stop. It reports whether the job was unfinished.
+func (d Dashboard) Stop(id string) (bool, error) {
+	job, err := d.Job(id)
+	if err != nil {
+		return false, err
+	}
+	d.reachAgent()
+	job.stop(d.caller.Actor)
+	return !job.Ended(), nil
+}
+
+// Delete is DELETE /api/jobs/ID.
+func (d Dashboard) Delete(id string) error {
+	job, err := d.Job(id)
+	if err != nil {
+		return err
+	}
+	d.reachAgent()
+	if !job.Ended() {
+		text := fmt.Sprintf("RuntimeError: Attempted to delete job '%s', but it is in a non-terminal state %s.", id, job.Record.Status)
+		return &Refusal{http.StatusInternalServerError, text, dashboard.ErrRefused}
+	}
+	s := d.head.Session
+	s.jobs = slices.DeleteFunc(s.jobs, func(other *Job) bool { return other == job })
+	return nil
+}
+
+func (d Dashboard) serveAPI() (*serve, error) {
+	s := &d.head.Session.serve
+	if s.started && !d.head.healthy || !s.started && d.until(serveAPIDelay) > 0 {
+		return nil, &Refusal{http.StatusInternalServerError, "ConnectionError", dashboard.ErrUnreachable}
+	}
+	return s, nil
+}
+
+// Serve is GET /api/serve/applications/.
+func (d Dashboard) Serve() (dashboard.Serve, error) {
+	s, err := d.serveAPI()
+	if err != nil {
+		return dashboard.Serve{}, err
+	}
+	return s.report(), nil
+}
+
+// DeployDelay is how long a config is held while Serve starts.
+func (d Dashboard) DeployDelay() time.Duration {
+	if s, err := d.serveAPI(); err != nil || s.started {
+		return 0
+	}
+	return d.head.model.random.Between(4*time.Second, 6*time.Second)
+}
+
+// Deploy is PUT /api/serve/applications/.
+func (d Dashboard) Deploy(body json.RawMessage) error {
+	s, err := d.serveAPI()
+	if err != nil {
+		return err
+	}
+	config, err := ParseConfig(body)
+	if err != nil {
+		return &Refusal{http.StatusBadRequest, "ValidationError(model='ServeDeploySchema', errors=[" + err.Error() + "])", dashboard.ErrRefused}
+	}
+	s.apply(config, d.caller.Actor)
+	return nil
+}

@@ -1,0 +1,178 @@
+package ray
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+)
+
+const (
+	defaultReplicaStart = 2 * time.Second
+	// healthCheckDelay is how long the controller takes to miss a replica whose node has died.
+	healthCheckDelay = 4 * time.Second
+	constructorTries = 3
+	// mostReplicas bounds the work that one config can ask of the model.
+	mostReplicas = 256
+)
+
+// deployment keeps one deployment's replicas.
+type deployment struct {
+	app    *App
+	config deploymentConfig
+	// version changes whenever the replicas have to be restarted.
+	version  string
+	replicas []*replica
+	target   int
+	failures int
+	// reconfigured is when the replicas will have taken a new user_config.
+	reconfigured time.Duration
+
+	status  rayv1.DeploymentState
+	message string
+}
+
+type replica struct {
+	node    *Node
+	version string
+	running bool
+	// missedAt is when the controller finds that the replica has died with its node.
+	missedAt time.Duration
+}
+
+func (r *replica) serves() bool { return r.running && r.node.Alive() }
+
+func (d *deployment) configure(config deploymentConfig) {
+	s := d.app.serve.session
+	if version := d.app.built.code + config.actor; version != d.version {
+		d.version, d.failures, d.status = version, 0, rayv1.DeploymentUpdating
+	} else if config.userConfig != d.config.userConfig {
+		const reconfigure = 500 * time.Millisecond
+		d.reconfigured, d.failures, d.status = s.model.kernel.Elapsed()+reconfigure, 0, rayv1.DeploymentUpdating
+		s.model.kernel.After(reconfigure, s.step)
+	}
+	d.config = config
+}
+
+func (d *deployment) step() {
+	s := d.app.serve.session
+	now := s.model.kernel.Elapsed()
+	d.retarget()
+	d.replicas = slices.DeleteFunc(d.replicas, func(r *replica) bool {
+		missed := !r.node.Alive() && now >= r.missedAt
+		if missed && d.status == rayv1.DeploymentHealthy {
+			d.status = rayv1.DeploymentUnhealthy
+		}
+		return missed
+	})
+	d.replicas = d.replicas[:min(len(d.replicas), d.target)]
+	// Old replicas go one at a time, each before its successor starts.
+	starting := slices.ContainsFunc(d.replicas, func(r *replica) bool { return !r.running })
+	if at := slices.IndexFunc(d.replicas, func(r *replica) bool { return r.version != d.version }); at >= 0 && !starting && len(d.replicas) == d.target {
+		d.replicas = slices.Delete(d.replicas, at, at+1)
+	}
+	for len(d.replicas) < d.target && d.failures < constructorTries {
+		node := d.place()
+		if node == nil {
+			break
+		}
+		d.start(node)
+	}
+	d.assess(now)
+}
+
+func (d *deployment) retarget() {
+	target := min(d.config.replicas, mostReplicas)
+	if capacity := d.app.serve.session.Capacity(); capacity == 0 {
+		target = 0
+	} else if target > 0 {
+		target = max(int(math.Round(float64(target)*capacity/100)), 1)
+	}
+	if d.status == rayv1.DeploymentHealthy && target > d.target {
+		d.status = rayv1.DeploymentUpscaling
+	}
+	d.target = target
+}
+
+// place spreads replicas over the nodes that can take them, workers first.
+func (d *deployment) place() *Node {
+	s := d.app.serve.session
+	var best *Node
+	least := math.MaxInt
+	for _, node := range append(slices.Clone(s.workers), s.head) {
+		if !node.Healthy() || node.stopping || d.config.needsCPU && !node.hasCPUs() || d.config.needsGPU && node.IsHead {
+			continue
+		}
+		if load := s.serve.replicasOn(node); load < least {
+			best, least = node, load
+		}
+	}
+	return best
+}
+
+func (d *deployment) start(node *Node) {
+	s := d.app.serve.session
+	r := &replica{node: node, version: d.version}
+	d.replicas = append(d.replicas, r)
+	broken := strings.Contains(d.app.built.importPath, "broken")
+	node.process.After(s.model.world.ReplicaStart.Or(s.model.random.Around(defaultReplicaStart)), func() {
+		if r.running = !broken; broken {
+			d.replicas = slices.DeleteFunc(d.replicas, func(other *replica) bool { return other == r })
+			if r.version == d.version {
+				d.failures++
+			}
+		}
+		s.step()
+	})
+}
+
+func (d *deployment) assess(now time.Duration) {
+	s := d.app.serve.session
+	current := 0
+	for _, r := range d.replicas {
+		if r.running && r.version == d.version {
+			current++
+		}
+	}
+	switch {
+	case d.failures >= constructorTries:
+		d.status, d.message = rayv1.DeploymentDeployFailed, "The deployment failed to start 3 times in a row. RuntimeError: the constructor raised"
+	case current > 0 && s.model.has(s.head.Cluster, sickReplicas):
+		d.status, d.message = rayv1.DeploymentUnhealthy, "A replica's health check failed."
+	case current == d.target && now >= d.reconfigured:
+		d.status, d.message = rayv1.DeploymentHealthy, ""
+	}
+}
+
+func (d *deployment) nodeDied(n *Node) {
+	m := n.model
+	for _, r := range d.replicas {
+		if r.node == n {
+			r.missedAt = m.kernel.Elapsed() + healthCheckDelay
+			m.kernel.After(healthCheckDelay, n.Session.step)
+		}
+	}
+}
+
+func (s *serve) replicasOn(node *Node) int {
+	count := 0
+	for _, app := range s.apps {
+		for _, d := range app.deployments {
+			for _, r := range d.replicas {
+				if r.node == node {
+					count++
+				}
+			}
+		}
+	}
+	return count
+}
+
+// Serves reports whether every deployment of the application has a replica that takes requests.
+func (a *App) Serves() bool {
+	return len(a.deployments) > 0 && !slices.ContainsFunc(a.deployments, func(d *deployment) bool {
+		return !slices.ContainsFunc(d.replicas, (*replica).serves)
+	})
+}

@@ -1,0 +1,63 @@
+package ray
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+)
+
+type faultKind int
+
+const (
+	refusingDashboard faultKind = iota
+	hangingDashboard
+	sickReplicas
+)
+
+type fault struct {
+	cluster types.UID
+	kind    faultKind
+}
+
+func (m *Model) has(cluster types.UID, kind faultKind) bool {
+	return slices.ContainsFunc(m.faults, func(f *fault) bool { return *f == fault{cluster, kind} })
+}
+
+// BreakDashboard makes a cluster's dashboard refuse connections, or hang, for a while.
+func (m *Model) BreakDashboard(cluster types.UID, hang bool, lasts time.Duration) {
+	kind := refusingDashboard
+	if hang {
+		kind = hangingDashboard
+	}
+	m.inject(&fault{cluster, kind}, lasts)
+}
+
+// BreakServe makes a cluster's replicas fail their health checks for a while.
+func (m *Model) BreakServe(cluster types.UID, lasts time.Duration) {
+	m.inject(&fault{cluster, sickReplicas}, lasts)
+}
+
+func (m *Model) inject(f *fault, lasts time.Duration) {
+	m.faults = append(m.faults, f)
+	m.stepCluster(f.cluster)
+	m.kernel.After(lasts, func() { m.lift(f) })
+}
+
+func (m *Model) lift(f *fault) {
+	m.faults = slices.DeleteFunc(m.faults, func(other *fault) bool { return other == f })
+	m.stepCluster(f.cluster)
+}
+
+// Heal ends every fault.
+func (m *Model) Heal() {
+	for len(m.faults) > 0 {
+		m.lift(m.faults[0])
+	}
+}
+
+func (m *Model) stepCluster(cluster types.UID) {
+	if head := m.Head(cluster); head != nil && head.Session != nil {
+		head.Session.step()
+	}
+}

@@ -1,0 +1,195 @@
+package ray
+
+import (
+	"fmt"
+	"time"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
+)
+
+const (
+	defaultRun   = 10 * time.Second
+	startTimeout = 15 * time.Minute
+	stopDelay    = 3 * time.Second
+)
+
+// Job is one submission: Ray's record of it, and what has really become of it.
+type Job struct {
+	dashboard.Submission
+	Record  dashboard.Job
+	Session *Session
+	// Via is the head that accepted it.
+	Via *Node
+	By  apiserver.Actor
+	// Started means that the entrypoint began to run.
+	Started bool
+	// Lost means that its supervisor died with a node, whatever the record says.
+	Lost      bool
+	StopAsked bool
+
+	// node is where the supervisor is, or nil while it waits for resources.
+	node    *Node
+	running bool
+	// noticeAt is when a job manager can first tell that the job is lost.
+	noticeAt time.Duration
+	next     *kernel.Timer
+}
+
+// Running reports whether the entrypoint's process exists.
+func (j *Job) Running() bool { return j.running }
+
+// Ended reports whether Ray's record has a verdict.
+func (j *Job) Ended() bool {
+	return j.Record.Status != rayv1.JobStatusPending && j.Record.Status != rayv1.JobStatusRunning
+}
+
+func (j *Job) needsWorker() bool { return j.GPUs > 0 || len(j.Resources) > 0 }
+
+func (s *Session) accept(via *Node, by apiserver.Actor, submission dashboard.Submission) {
+	m := s.model
+	j := &Job{Submission: submission, Session: s, Via: via, By: by}
+	j.Record = dashboard.Job{
+		Status: rayv1.JobStatusPending, StartTime: m.kernel.Now().Truncate(time.Millisecond),
+		Message: "Job has not started yet. It may be waiting for the runtime environment to be set up.",
+	}
+	s.jobs, m.jobs = append(s.jobs, j), append(m.jobs, j)
+	m.emit(Event{Kind: JobAccepted, By: by, Node: via, Job: j})
+	if j.needsWorker() || j.CPUs > 0 {
+		j.Record.Message = "Job has not started yet. It may be waiting for resources (CPUs, GPUs, memory, custom resources) to become available."
+		m.kernel.After(startTimeout, s.step)
+	}
+	s.step()
+}
+
+func (j *Job) step() {
+	m := j.Session.model
+	switch {
+	case j.Ended():
+	case j.Lost && j.Session.head.monitors && !j.next.Pending():
+		j.next = j.Session.head.process.After(max(j.noticeAt-m.kernel.Elapsed(), time.Second), j.recordLoss)
+	case j.Lost || j.node != nil:
+	case m.kernel.Now().Sub(j.Record.StartTime) >= startTimeout:
+		j.end(rayv1.JobStatusFailed, "JOB_SUPERVISOR_ACTOR_START_TIMEOUT", "Job supervisor actor failed to start within 900.0 seconds.")
+	default:
+		if j.node = j.place(); j.node != nil {
+			j.next = j.node.process.After(m.random.Between(time.Second, 4*time.Second), j.run)
+		}
+	}
+}
+
+func (j *Job) place() *Node {
+	if head := j.Session.head; !j.needsWorker() && (j.CPUs == 0 || head.hasCPUs()) {
+		return head
+	}
+	for _, worker := range j.Session.workers {
+		if worker.healthy {
+			return worker
+		}
+	}
+	return nil
+}
+
+// run starts the entrypoint even if a stop was asked for meanwhile, as Ray does.
+func (j *Job) run() {
+	m := j.Session.model
+	runs, exitCode := m.behaviourOf(j.Entrypoint)
+	j.Started, j.running = true, true
+	j.Record.Status, j.Record.Message = rayv1.JobStatusRunning, "Job is currently running."
+	m.emit(Event{Kind: DriverStarted, Node: j.node, Job: j})
+	j.next = j.node.process.After(runs, func() {
+		j.Record.ExitCode = &exitCode
+		if exitCode == 0 {
+			j.end(rayv1.JobStatusSucceeded, "", "Job finished successfully.")
+			return
+		}
+		j.end(rayv1.JobStatusFailed, "JOB_ENTRYPOINT_COMMAND_ERROR",
+			fmt.Sprintf("Job entrypoint command failed with exit code %d, last available logs (truncated to 20,000 chars):\n", exitCode))
+	})
+	if j.StopAsked {
+		j.stopDriver()
+	}
+}
+
+func (m *Model) behaviourOf(entrypoint string) (runs time.Duration, exitCode int32) {
+	m.runs++
+	plan := kubelet.ReadCommand(entrypoint)
+	runs, exitCode = defaultRun, plan.ExitCode
+	if plan.Sleeps || plan.Exits {
+		runs = max(plan.Runs, 100*time.Millisecond)
+	}
+	if driver := m.world.Driver; driver != nil {
+		runs = driver.Runs.Or(runs)
+		switch {
+		case driver.Failures > 0 && m.runs > driver.Failures:
+			exitCode = 0
+		case driver.ExitCode != nil:
+			exitCode = *driver.ExitCode
+		case driver.Failures > 0:
+			exitCode = max(exitCode, 1)
+		}
+	}
+	return runs, exitCode
+}
+
+func (j *Job) stop(by apiserver.Actor) {
+	if j.Ended() || j.StopAsked {
+		return
+	}
+	j.StopAsked = true
+	j.Session.model.emit(Event{Kind: StopAsked, By: by, Job: j})
+	if j.running {
+		j.stopDriver()
+	}
+}
+
+func (j *Job) stopDriver() {
+	j.node.process.After(stopDelay, func() { j.end(rayv1.JobStatusStopped, "", "Job was intentionally stopped.") })
+}
+
+func (j *Job) end(status rayv1.JobStatus, errorType, message string) {
+	if j.Ended() {
+		return
+	}
+	m := j.Session.model
+	j.next.Cancel()
+	j.running = false
+	j.Record.Status, j.Record.ErrorType, j.Record.Message = status, errorType, message
+	j.Record.EndTime = m.kernel.Now().Truncate(time.Millisecond)
+	m.emit(Event{Kind: JobEnded, Job: j})
+	m.finishFollowers(j)
+}
+
+func (j *Job) nodeDied(n *Node) {
+	if j.Ended() {
+		return
+	}
+	if j.Lost && n.IsHead {
+		// The job manager that was about to record the loss has gone too.
+		j.next.Cancel()
+	}
+	if j.Lost || j.node != n && (j.node != nil || !n.IsHead) {
+		return
+	}
+	m, wasRunning := n.model, j.running
+	j.next.Cancel()
+	j.Lost, j.running = true, false
+	if wasRunning {
+		m.emit(Event{Kind: DriverLost, Node: n, Job: j})
+	}
+	if !n.IsHead {
+		j.noticeAt = m.kernel.Elapsed() + deathNotice
+		m.kernel.After(0, j.Session.step)
+	}
+}
+
+func (j *Job) recordLoss() {
+	if j.node != nil && !j.node.IsHead {
+		j.end(rayv1.JobStatusFailed, "JOB_SUPERVISOR_ACTOR_DIED", "Job supervisor actor died: The actor died unexpectedly before finishing this task.")
+		return
+	}
+	j.end(rayv1.JobStatusFailed, "JOB_SUPERVISOR_ACTOR_START_FAILURE", "Unexpected error occurred: failed to get job supervisor.")
+}

@@ -1,0 +1,161 @@
+// Package ray models Ray 2.54 as it runs in pods: GCS and its external storage, the job table, Serve,
+// the job submitter and the autoscaler's protocol. It learns of pods only through the processes that
+// the kubelet starts, so it does what their commands and variables say, whatever the operator meant.
+package ray
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
+	"github.com/raykeeper/raykeeper/sim/internal/network"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// Version is the release of Ray that the model was recorded from.
+const Version = "2.54.0"
+
+// Model is every Ray cluster of one run.
+type Model struct {
+	// OnChange is called whenever a request to a proxy may get another answer.
+	OnChange func()
+
+	kernel    *kernel.Kernel
+	api       *apiserver.Server
+	kubelet   *kubelet.Kubelet
+	network   *network.Network
+	world     *scenario.World
+	random    kernel.Random
+	observers []func(Event)
+
+	// nodes holds the living nodes by address, and byCluster the same in the order of their start.
+	nodes     map[string]*Node
+	byCluster map[types.UID][]*Node
+	stored    map[Storage]*Session
+	sessions  int
+	jobs      []*Job
+	runs      int
+	waiters   []waiter
+	followers []*follower
+	faults    []*fault
+}
+
+// New returns a model that gives the kubelet's processes their behaviour.
+func New(k *kernel.Kernel, api *apiserver.Server, nodes *kubelet.Kubelet, net *network.Network, world *scenario.World) *Model {
+	m := &Model{
+		OnChange: func() {}, kernel: k, api: api, kubelet: nodes, network: net, world: world, random: k.Random("ray"),
+		nodes: map[string]*Node{}, byCluster: map[types.UID][]*Node{}, stored: map[Storage]*Session{},
+	}
+	nodes.Launch, net.OnChange = m.launch, m.Recheck
+	return m
+}
+
+func (m *Model) launch(process *kubelet.Process) bool {
+	isFirst := process.Container.Name == process.Pod.Spec.Containers[0].Name
+	switch {
+	case isFirst && rayapi.IsRedisCleanup(process.Pod):
+		m.runCleanup(process)
+	case isFirst && rayapi.IsHead(process.Pod):
+		m.startHead(process)
+	case isFirst && rayapi.IsWorker(process.Pod):
+		m.startWorker(process)
+	case process.Container.Name == rayapi.WaitContainer:
+		m.await(process, func() bool { return m.gcsOf(process) != nil }, func() { process.ExitAfter(m.random.Around(time.Second), 0) })
+	case strings.Contains(process.CommandLine(), "ray job "):
+		m.startSubmitter(process)
+	default:
+		return false
+	}
+	return true
+}
+
+// waiter stands for a process that polls, which would otherwise cost an event for each try.
+type waiter struct {
+	process *kubelet.Process
+	ready   func() bool
+	then    func()
+}
+
+func (m *Model) await(process *kubelet.Process, ready func() bool, then func()) {
+	if ready() {
+		process.After(0, then)
+		return
+	}
+	m.waiters = append(m.waiters, waiter{process, ready, then})
+}
+
+// Recheck lets whatever waits look again.
+func (m *Model) Recheck() {
+	m.waiters = slices.DeleteFunc(m.waiters, func(w waiter) bool {
+		if !w.process.Alive() {
+			return true
+		}
+		ready := w.ready()
+		if ready {
+			w.process.After(0, w.then)
+		}
+		return ready
+	})
+	m.kernel.Notice()
+	m.OnChange()
+}
+
+// ServiceOf returns the Service that a DNS name, with or without a port, stands for.
+func ServiceOf(address string) string {
+	if end := strings.IndexAny(address, ".:"); end >= 0 {
+		return address[:end]
+	}
+	return address
+}
+
+// gcsOf returns the head whose GCS a worker's container can reach, or nil.
+func (m *Model) gcsOf(process *kubelet.Process) *Node {
+	for _, address := range m.network.Addresses(ServiceOf(process.Env("FQ_RAY_IP"))) {
+		if node := m.nodes[address]; node != nil && node.IsHead && node.Session != nil {
+			return node
+		}
+	}
+	return nil
+}
+
+// ClusterOf is the UID of the RayCluster that a pod belongs to.
+func ClusterOf(pod *corev1.Pod) types.UID {
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil {
+		return owner.UID
+	}
+	return ""
+}
+
+// Nodes returns the living nodes of a cluster, which the caller must not change.
+func (m *Model) Nodes(cluster types.UID) []*Node { return m.byCluster[cluster] }
+
+// Head returns the living head of a cluster, or nil.
+func (m *Model) Head(cluster types.UID) *Node {
+	for _, node := range m.byCluster[cluster] {
+		if node.IsHead {
+			return node
+		}
+	}
+	return nil
+}
+
+// NodeOf returns the living node in a pod, or nil.
+func (m *Model) NodeOf(pod *corev1.Pod) *Node {
+	for _, node := range m.byCluster[ClusterOf(pod)] {
+		if node.Pod.UID == pod.UID {
+			return node
+		}
+	}
+	return nil
+}
+
+// Jobs returns every job that any head ever accepted, in that order.
+func (m *Model) Jobs() []*Job { return m.jobs }

@@ -1,0 +1,202 @@
+package ray
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
+)
+
+const (
+	defaultRayStart = 11 * time.Second
+	defaultShutdown = 4 * time.Second
+	// After the dashboard opens, the raylet turns healthy, jobs are taken, and Serve's API works.
+	rayletDelay   = 2 * time.Second
+	agentDelay    = 4 * time.Second
+	serveAPIDelay = 5 * time.Second
+
+	defaultReconnect = time.Minute
+	// turnedAway is how long a worker lives on once it has met a head of another session.
+	turnedAway = 49 * time.Second
+	// deathNotice is how long GCS takes to declare a silent node dead.
+	deathNotice = 13 * time.Second
+)
+
+// Node is one run of `ray start`.
+type Node struct {
+	// Pod is the pod as it was when the node started.
+	Pod     *corev1.Pod
+	Cluster types.UID
+	IsHead  bool
+	// Session is nil until a head's GCS is up, or a worker has joined.
+	Session *Session
+
+	model   *Model
+	process *kubelet.Process
+	token   string
+	healthy bool
+	// stopping means that it got SIGTERM.
+	stopping bool
+	proxy    proxyState
+	// giveUp ends a worker that has no head.
+	giveUp *kernel.Timer
+
+	// open means that a head's dashboard listens, since openedAt.
+	open               bool
+	openedAt, usableAt time.Duration
+	// monitors means that a head's job manager has begun to watch the jobs in the table.
+	monitors bool
+}
+
+// Alive reports whether the node's process runs.
+func (n *Node) Alive() bool { return n != nil && n.process.Alive() }
+
+// Healthy reports whether the node's raylet passes its health check.
+func (n *Node) Healthy() bool { return n.Alive() && n.healthy }
+
+// Joined reports whether the node is part of a cluster that has a head.
+func (n *Node) Joined() bool { return n.Healthy() && n.Session != nil && n.Session.head.Alive() }
+
+func (m *Model) newNode(process *kubelet.Process, isHead bool) *Node {
+	n := &Node{Pod: process.Pod, Cluster: ClusterOf(process.Pod), IsHead: isHead, model: m, process: process, token: tokenOf(process)}
+	m.nodes[process.Address] = n
+	m.byCluster[n.Cluster] = append(m.byCluster[n.Cluster], n)
+	process.Probe, process.OnExit = n.passes, n.died
+	process.OnTerminate = func() {
+		n.stopping = true
+		process.ExitAfter(m.world.Shutdown.Or(m.random.Around(defaultShutdown)), 1)
+	}
+	return n
+}
+
+// tokenOf is the token that a process sends, and that a head demands.
+func tokenOf(process *kubelet.Process) string {
+	if process.Env("RAY_AUTH_MODE") != "token" {
+		return ""
+	}
+	return strings.TrimSpace(process.Env("RAY_AUTH_TOKEN"))
+}
+
+func (n *Node) passes(probe *corev1.Probe) bool {
+	const proxyHealth = "/-/healthz"
+	asksProxy := probe.HTTPGet != nil && probe.HTTPGet.Path == proxyHealth ||
+		probe.Exec != nil && slices.ContainsFunc(probe.Exec.Command, func(word string) bool { return strings.Contains(word, proxyHealth) })
+	return n.healthy && (!asksProxy || n.proxy == proxyHealthy)
+}
+
+func (n *Node) setHealthy(healthy bool) {
+	n.healthy = healthy
+	n.process.Reprobe()
+}
+
+// hasCPUs reports whether the node offers Ray any CPU.
+func (n *Node) hasCPUs() bool {
+	return !strings.Contains(n.process.Env("KUBERAY_GEN_RAY_START_CMD"), " --num-cpus=0 ")
+}
+
+func (m *Model) startHead(process *kubelet.Process) {
+	n := m.newNode(process, true)
+	start := m.world.RayStart.Or(m.random.Around(defaultRayStart))
+	storage := m.storageOf(process)
+	switch {
+	case process.Env("RAY_AUTH_MODE") == "token" && n.token == "" && process.Env("RAY_ENABLE_K8S_TOKEN_AUTH") == "":
+		process.ExitAfter(2*time.Second, 1)
+		return
+	case storage.Redis != "" && m.redisDown():
+		process.ExitAfter(20*time.Second, 1)
+		return
+	}
+	var restored bool
+	process.After(start/4, func() {
+		n.Session, restored = m.sessionIn(storage)
+		n.Session.head = n
+		m.Recheck()
+	})
+	process.After(start+time.Millisecond, func() {
+		n.open, n.openedAt = true, m.kernel.Elapsed()
+		if warmUp := m.world.DashboardWarmUp.Or(0); warmUp > 0 {
+			n.usableAt = n.openedAt + rayletDelay + warmUp
+			process.After(rayletDelay+warmUp, m.Recheck)
+		}
+		m.emit(Event{Kind: HeadUp, Node: n, Restored: restored})
+		m.Recheck()
+		process.After(rayletDelay, func() {
+			n.setHealthy(true)
+			n.Session.step()
+		})
+	})
+}
+
+func (m *Model) startWorker(process *kubelet.Process) {
+	n := m.newNode(process, false)
+	n.giveUp = process.ExitAfter(defaultReconnect, 1)
+	n.seekHead(func() { process.After(m.random.Between(4*time.Second, 8*time.Second), n.join) })
+}
+
+func (n *Node) seekHead(then func()) {
+	n.model.await(n.process, func() bool { return n.model.gcsOf(n.process) != nil }, then)
+}
+
+func (n *Node) join() {
+	switch head := n.model.gcsOf(n.process); {
+	case head == nil:
+		n.seekHead(n.join)
+	case head.token != "" && head.token != n.token:
+		n.process.ExitAfter(16*time.Second, 1)
+	case n.Session == nil:
+		n.giveUp.Cancel()
+		n.Session = head.Session
+		n.Session.workers = append(n.Session.workers, n)
+		n.setHealthy(true)
+		n.model.emit(Event{Kind: WorkerJoined, Node: n})
+		n.Session.step()
+	case n.Session == head.Session:
+		n.giveUp.Cancel()
+		n.Session.step()
+	default:
+		n.setHealthy(false)
+		n.process.ExitAfter(turnedAway, 1)
+	}
+}
+
+// loseHead leaves a worker healthy, and its proxy serving, until it gives up or meets another head.
+func (n *Node) loseHead() {
+	if n.giveUp.Pending() {
+		return
+	}
+	patience := defaultReconnect
+	if seconds, err := strconv.ParseInt(n.process.Env("RAY_gcs_rpc_server_reconnect_timeout_s"), 10, 32); err == nil {
+		patience = time.Duration(seconds) * time.Second
+	}
+	n.giveUp = n.process.ExitAfter(patience+2*time.Second, 1)
+	n.seekHead(n.join)
+}
+
+func (n *Node) died() {
+	m, isThis := n.model, func(other *Node) bool { return other == n }
+	delete(m.nodes, n.process.Address)
+	m.byCluster[n.Cluster] = slices.DeleteFunc(m.byCluster[n.Cluster], isThis)
+	m.emit(Event{Kind: NodeDied, Node: n})
+	s := n.Session
+	if s == nil {
+		return
+	}
+	s.workers = slices.DeleteFunc(s.workers, isThis)
+	for _, job := range s.jobs {
+		job.nodeDied(n)
+	}
+	m.dropFollowers(n)
+	if s.head == n {
+		for _, worker := range s.workers {
+			worker.loseHead()
+		}
+	}
+	s.serve.nodeDied(n)
+	m.Recheck()
+}

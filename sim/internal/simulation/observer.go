@@ -1,0 +1,56 @@
+package simulation
+
+import (
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/raykeeper/raykeeper/operator/kube"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/host"
+	"github.com/raykeeper/raykeeper/sim/internal/invariant"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
+)
+
+// Started implements host.Observer.
+func (r *run) Started(version string) {
+	if r.API.Revision() > 0 {
+		r.narrator.Sayf(timeline.Operator, "starts as version %s, remembering nothing", version)
+	}
+}
+
+// Stopped implements host.Observer.
+func (r *run) Stopped(crashed bool) {
+	if crashed {
+		r.narrator.Sayf(timeline.Operator, "crashes")
+	} else {
+		r.narrator.Sayf(timeline.Operator, "stops")
+	}
+}
+
+// Called implements host.Observer.
+func (r *run) Called(call host.Call, how scenario.Failure, _ error) {
+	r.tally.calls++
+	r.tally.note(r.Kernel.Elapsed(), string(call.Verb), call.Name, string(how))
+	if how != "" {
+		r.tally.coverage["fault/"+string(how)]++
+		r.narrator.Disturbed(call, how)
+	}
+}
+
+// Recorded implements host.Observer.
+func (r *run) Recorded(regarding client.Object, event kube.Event) {
+	r.tally.counts[scenario.Events(event.Reason)]++
+	r.Kernel.Notice()
+	if event.Type == kube.Warning {
+		r.narrator.Sayf(timeline.Operator, "warns on %s/%s, %s: %s", apiserver.KindOf(regarding).Name, regarding.GetName(), event.Reason, event.Note)
+	}
+}
+
+// Broke implements host.Observer.
+func (r *run) Broke(what host.Defect, message string) {
+	property := invariant.Property(what)
+	if what == host.Panic {
+		property = "P15"
+	}
+	r.violate(property, message)
+}

@@ -1,0 +1,136 @@
+package timeline
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/raykeeper/raykeeper/sim/internal/host"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/world"
+)
+
+// The actors of a timeline, beside those who write to the API server.
+const (
+	Step      = "step"
+	Simulator = "simulator"
+	Operator  = "operator"
+	rayActor  = "ray"
+)
+
+const widestLine = 200
+
+// Narrator writes a timeline. A nil Narrator writes nothing.
+type Narrator struct {
+	kernel  *kernel.Kernel
+	entries Timeline
+}
+
+// NewNarrator returns a narrator that watches a world.
+func NewNarrator(w *world.World) *Narrator {
+	n := &Narrator{kernel: w.Kernel}
+	w.API.Watch(n.committed, kinds.All...)
+	w.Ray.Observe(n.happened)
+	return n
+}
+
+// Timeline is the story so far.
+func (n *Narrator) Timeline() Timeline {
+	if n == nil {
+		return nil
+	}
+	return n.entries
+}
+
+// Sayf adds a line, unless it repeats one of the last few.
+func (n *Narrator) Sayf(actor, format string, args ...any) {
+	if n == nil {
+		return
+	}
+	text := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
+	if len(text) > widestLine {
+		text = strings.ToValidUTF8(text[:widestLine], "") + "..."
+	}
+	if last := len(n.entries) - 1; last >= 0 && actor != Step && n.entries[last].Actor == actor && n.entries[last].Text == text {
+		return
+	}
+	n.entries = append(n.entries, Entry{At: n.kernel.Elapsed(), Actor: actor, Text: text})
+}
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[:,]`)
+
+// Describe writes a step on one line, much as a scenario does.
+func Describe(step *scenario.Step) string {
+	if step.Apply != nil {
+		var names []string
+		for _, obj := range step.Apply {
+			names = append(names, obj.GetName())
+		}
+		return "apply: " + strings.Join(names, ", ")
+	}
+	encoded, err := json.Marshal(step)
+	if err != nil {
+		return step.Name()
+	}
+	return jsonString.ReplaceAllStringFunc(string(encoded[1:len(encoded)-1]), func(token string) string {
+		var text string
+		if json.Unmarshal([]byte(token), &text) != nil {
+			return token + " "
+		}
+		if text == "" || strings.ContainsAny(text, " ,\n") {
+			return fmt.Sprintf("%q", text)
+		}
+		return text
+	})
+}
+
+// Disturbed tells of a request that a fault struck.
+func (n *Narrator) Disturbed(call host.Call, how scenario.Failure) {
+	n.Sayf(Simulator, map[scenario.Failure]string{
+		scenario.Refuse:      "refuses the operator's %s",
+		scenario.Drop:        "loses the operator's %s",
+		scenario.LoseReply:   "loses the reply to the operator's %s",
+		scenario.Slow:        "delays the operator's %s",
+		scenario.CrashBefore: "kills the operator just before its %s",
+		scenario.CrashAfter:  "kills the operator just after its %s",
+	}[how], call)
+}
+
+func (n *Narrator) happened(event ray.Event) {
+	switch event.Kind {
+	case ray.HeadUp:
+		state := "a new session"
+		if event.Restored {
+			state = "the stored session"
+		}
+		n.Sayf(rayActor, "head %s is up, with %s", event.Node.Pod.Name, state)
+	case ray.WorkerJoined:
+		n.Sayf(rayActor, "worker %s joins", event.Node.Pod.Name)
+	case ray.JobAccepted:
+		n.Sayf(string(event.By), "submits job %s: %s", event.Job.ID, event.Job.Entrypoint)
+	case ray.DriverStarted:
+		n.Sayf(rayActor, "job %s starts its entrypoint", event.Job.ID)
+	case ray.DriverLost:
+		n.Sayf(rayActor, "the entrypoint of job %s dies with %s", event.Job.ID, event.Node.Pod.Name)
+	case ray.JobEnded:
+		n.Sayf(rayActor, "job %s is %s %s", event.Job.ID, event.Job.Record.Status, event.Job.Record.ErrorType)
+	case ray.StopAsked:
+		n.Sayf(string(event.By), "asks Ray to stop job %s", event.Job.ID)
+	case ray.ConfigAccepted:
+		capacity := ""
+		if percent := event.Node.Session.Capacity(); percent != 100 {
+			capacity = fmt.Sprintf(", at %g%% capacity", percent)
+		}
+		n.Sayf(string(event.By), "sends the Serve config to %s%s", event.Node.Pod.Name, capacity)
+	case ray.AppChanged:
+		n.Sayf(rayActor, "application %s is %s on %s", event.App.Config.Name, event.App.Status, event.Node.Pod.Name)
+	case ray.StorageErased:
+		n.Sayf(rayActor, "storage namespace %s is erased from Redis", event.Storage.Namespace)
+	case ray.SubmitterDeclined:
+		n.Sayf(string(ray.GeneratedSubmitter), "does not submit: %s", event.Detail)
+	}
+}

@@ -1,0 +1,108 @@
+package world
+
+import (
+	"errors"
+	"math"
+	"time"
+
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/network"
+)
+
+// Door is how clients reach a RayService: through an HTTPRoute if it has one, or else a Service.
+type Door struct{ Route, Service string }
+
+// Backends returns the Services to which a door's requests go at present.
+func (w *World) Backends(door Door) []network.Backend {
+	if route := w.Network.Route(door.Route); route != nil {
+		return route
+	}
+	return []network.Backend{{Service: door.Service, Weight: 1}}
+}
+
+// eachPath calls visit with the outcome of every way that a request can take, and its likelihood.
+func (w *World) eachPath(door Door, path string, visit func(share float64, body string, err error)) {
+	backends, total := w.Backends(door), 0.0
+	for _, backend := range backends {
+		total += float64(backend.Weight)
+	}
+	if total == 0 {
+		visit(1, "", errNoEndpoints)
+	}
+	for _, backend := range backends {
+		if backend.Weight == 0 {
+			continue
+		}
+		share, addresses := float64(backend.Weight)/total, w.Network.Addresses(backend.Service)
+		if len(addresses) == 0 {
+			visit(share, "", errNoEndpoints)
+		}
+		for _, address := range addresses {
+			body, err := w.Ray.Request(address, path)
+			visit(share/float64(len(addresses)), body, err)
+		}
+	}
+}
+
+var errNoEndpoints = errors.New("the Service has no endpoints")
+
+// Request sends one GET.
+func (w *World) Request(door Door, path string) (answer string, failure error) {
+	draw := w.traffic.random.Float64()
+	w.eachPath(door, path, func(share float64, body string, err error) {
+		if draw >= 0 {
+			answer, failure = body, err
+		}
+		draw -= share
+	})
+	return answer, failure
+}
+
+// traffic counts requests without sending them one by one: between two changes of the world, the
+// share that is lost stays the same.
+type traffic struct {
+	random     kernel.Random
+	clients    []*sender
+	sent, lost int
+}
+
+type sender struct {
+	door      Door
+	path      string
+	perSecond float64
+	since     time.Duration
+	loses     float64
+}
+
+// StartTraffic starts a client.
+func (w *World) StartTraffic(door Door, path string, perSecond int) {
+	w.traffic.clients = append(w.traffic.clients, &sender{door: door, path: path, perSecond: float64(perSecond), since: w.Kernel.Elapsed()})
+	w.accountTraffic()
+}
+
+// StopTraffic stops every client.
+func (w *World) StopTraffic() {
+	w.accountTraffic()
+	w.traffic.clients = nil
+}
+
+// Traffic returns the number of requests that clients have sent, and of those that got no answer.
+func (w *World) Traffic() (sent, lost int) {
+	w.accountTraffic()
+	return w.traffic.sent, w.traffic.lost
+}
+
+func (w *World) accountTraffic() {
+	now := w.Kernel.Elapsed()
+	for _, c := range w.traffic.clients {
+		sent := math.Floor(now.Seconds()*c.perSecond) - math.Floor(c.since.Seconds()*c.perSecond)
+		w.traffic.sent += int(sent)
+		w.traffic.lost += int(math.Ceil(sent * min(c.loses, 1)))
+		c.since, c.loses = now, 0
+		w.eachPath(c.door, c.path, func(share float64, _ string, err error) {
+			if err != nil {
+				c.loses += share
+			}
+		})
+	}
+}

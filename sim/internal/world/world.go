@@ -1,0 +1,69 @@
+// Package world puts together everything that the operator acts on: Kubernetes, Ray, and those who
+// use them. It is the truth against which a run is judged.
+package world
+
+import (
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/controlplane"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
+	"github.com/raykeeper/raykeeper/sim/internal/network"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// World is one simulated cluster, without an operator.
+type World struct {
+	Kernel *kernel.Kernel
+	// Settings is shared with the models. Change it through Change.
+	Settings *scenario.World
+	API      *apiserver.Server
+	Kubelet  *kubelet.Kubelet
+	Network  *network.Network
+	Ray      *ray.Model
+
+	scheduler *controlplane.Scheduler
+	jobs      *controlplane.Jobs
+	traffic   traffic
+}
+
+// New returns an empty cluster.
+func New(seed uint64, settings scenario.World) *World {
+	k := kernel.New(seed)
+	w := &World{Kernel: k, Settings: &settings, API: apiserver.New(k)}
+	w.scheduler = controlplane.NewScheduler(k, w.API, w.Settings)
+	w.jobs = controlplane.NewJobs(k, w.API)
+	controlplane.StartCollector(k, w.API)
+	w.Kubelet = kubelet.New(k, w.API, w.Settings)
+	w.Network = network.New(k, w.API, w.Settings)
+	w.Ray = ray.New(k, w.API, w.Kubelet, w.Network, w.Settings)
+	w.traffic.random = k.Random("traffic")
+	w.Ray.OnChange = w.accountTraffic
+	w.applySettings()
+	return w
+}
+
+// Change makes settings take effect from now on.
+func (w *World) Change(change *scenario.World) {
+	*w.Settings = w.Settings.Merge(change)
+	w.applySettings()
+}
+
+// Heal ends every fault, and puts back the default of every setting that can hold something up.
+func (w *World) Heal() {
+	*w.Settings = scenario.World{Driver: w.Settings.Driver, CRDs: w.Settings.CRDs}
+	w.applySettings()
+	w.Kubelet.Heal()
+	w.Ray.Heal()
+}
+
+func (w *World) applySettings() {
+	w.API.KubeRayCRDs = w.Settings.CRDs == scenario.KubeRayCRDs
+	w.API.NoGatewayAPI = w.Settings.GatewayAPI == scenario.GatewayAbsent
+	if w.API.PodQuota = -1; w.Settings.Quota.Limits() {
+		w.API.PodQuota = int(*w.Settings.Quota)
+	}
+	w.scheduler.Retry()
+	w.jobs.Retry()
+	w.Network.RetryGateways()
+}
