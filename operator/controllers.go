@@ -10,6 +10,7 @@ import (
 	"github.com/raykeeper/raykeeper/operator/internal/raycluster"
 	"github.com/raykeeper/raykeeper/operator/internal/raycronjob"
 	"github.com/raykeeper/raykeeper/operator/internal/rayjob"
+	"github.com/raykeeper/raykeeper/operator/internal/rayservice"
 )
 
 // Controller is a reconciler and what wakes it.
@@ -47,6 +48,7 @@ func Controllers(cfg config.Config, seams Seams) []Controller {
 	controllers := []Controller{
 		{Name: "raycluster", Reconciler: raycluster.New(env), Workers: max(cfg.Concurrency, apiWorkers), Watches: clusterWatches()},
 		{Name: "rayjob", Reconciler: rayjob.New(env, borrowers), Workers: max(cfg.Concurrency, rayWorkers), Watches: jobWatches(borrowers)},
+		{Name: "rayservice", Reconciler: rayservice.New(env), Workers: max(cfg.Concurrency, rayWorkers), Watches: serviceWatches()},
 	}
 	if cfg.Gates.RayCronJob {
 		controllers = append(controllers,

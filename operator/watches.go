@@ -3,6 +3,7 @@ package operator
 import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	discoveryv1 "k8s.io/api/discovery/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -11,6 +12,7 @@ import (
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/rayjob"
+	"github.com/raykeeper/raykeeper/operator/internal/suffix"
 )
 
 func clusterWatches() []Watch {
@@ -51,6 +53,24 @@ func jobWatches(borrowers *rayjob.Borrowers) []Watch {
 		}},
 		{&batchv1.Job{}, owner},
 		{&corev1.Service{}, owner},
+	}
+}
+
+func serviceWatches() []Watch {
+	// A route's backend, and its endpoints, carry the name of a cluster: that of the service, and a suffix.
+	ofOrigin := func(obj client.Object) []types.NamespacedName {
+		labels := obj.GetLabels()
+		if labels[rayv1.OriginKindLabel] != rayv1.RayServiceKind {
+			return nil
+		}
+		name := labels[rayv1.OriginNameLabel]
+		return append(named(obj, name), named(obj, name[:max(len(name)-suffix.Length-1, 0)])...)
+	}
+	return []Watch{
+		{&rayv1.RayService{}, itself},
+		{&rayv1.RayCluster{}, ofOrigin},
+		{&corev1.Service{}, ofOrigin},
+		{&discoveryv1.EndpointSlice{}, ofOrigin},
 	}
 }
 

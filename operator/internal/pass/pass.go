@@ -57,6 +57,12 @@ func (p *Pass[T, S, M]) Commit(ctx context.Context) error {
 		return nil
 	}
 	p.committed = true
+	if p.runner.prunes.Load() && p.differsOnlyWherePruned(status) {
+		p.Stored = kind.CopyStatus(status)
+		p.record.sent = p.Stored
+		p.recordAnnouncements()
+		return nil
+	}
 	if kind.Touch != nil {
 		kind.Touch(status, p.Now())
 	}
@@ -67,11 +73,22 @@ func (p *Pass[T, S, M]) Commit(ctx context.Context) error {
 	p.wrote(answer)
 	p.Stored = kind.CopyStatus(status)
 	p.notePruning(ctx, kind.Status(answer))
+	p.recordAnnouncements()
+	return nil
+}
+
+func (p *Pass[T, S, M]) recordAnnouncements() {
 	for _, event := range p.afterStatus {
 		p.Context.record(event)
 	}
 	p.afterStatus = nil
-	return nil
+}
+
+// differsOnlyWherePruned spares each object a write that would change nothing, after every restart.
+func (p *Pass[T, S, M]) differsOnlyWherePruned(status *S) bool {
+	kept := p.runner.kind.CopyStatus(status)
+	p.runner.kind.RestorePruned(kept, p.Stored)
+	return same(kept, p.Stored)
 }
 
 // notePruning keeps in memory what an older CRD dropped, or each pass would write it again.
@@ -79,7 +96,8 @@ func (p *Pass[T, S, M]) notePruning(ctx context.Context, answer *S) {
 	p.record.sent = nil
 	restored := p.runner.kind.CopyStatus(answer)
 	p.runner.kind.RestorePruned(restored, p.Stored)
-	if same(restored, answer) {
+	prunes := !same(restored, answer)
+	if p.runner.prunes.Store(prunes); !prunes {
 		return
 	}
 	p.record.sent = p.Stored

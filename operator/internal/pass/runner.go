@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -48,6 +49,8 @@ type Runner[T client.Object, S, M any] struct {
 	mu      sync.Mutex
 	records map[types.NamespacedName]*record[T, S, M]
 
+	// prunes means that the CRD dropped part of the last status that was written.
+	prunes         atomic.Bool
 	explainPruning sync.Once
 }
 

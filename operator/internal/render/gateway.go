@@ -43,7 +43,7 @@ func HTTPRoute(s *rayv1.RayService, backends []Backend) *gatewayv1.HTTPRoute {
 				Group:     new(gatewayv1.Group("")),
 				Kind:      new(gatewayv1.Kind("Service")),
 				Namespace: new(gatewayv1.Namespace(s.Namespace)),
-				Name:      gatewayv1.ObjectName(backend.Cluster.Name + serveServiceSuffix),
+				Name:      gatewayv1.ObjectName(BackendName(backend.Cluster.Name)),
 				Port:      new(ServePort(&backend.Cluster.Spec)),
 			},
 			Weight: new(backend.Weight),

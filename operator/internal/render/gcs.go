@@ -35,6 +35,40 @@ func StorageNamespace(c *rayv1.RayCluster) string {
 	return cmp.Or(options.ExternalStorageNamespace, c.Annotations[rayv1.StorageNamespaceAnnotation], string(c.UID))
 }
 
+// Store is where a cluster keeps Ray's state. It prints without the address, which may hold a password.
+type Store struct {
+	redisAddress, namespace, claim string
+}
+
+func (s Store) String() string {
+	if s.claim != "" {
+		return "PersistentVolumeClaim " + s.claim
+	}
+	return "the Redis namespace " + s.namespace
+}
+
+// FixedStore returns the store that a cluster's spec names, or the zero value if each cluster gets its own.
+func FixedStore(c *rayv1.RayCluster) Store {
+	options := ptr.Deref(c.Spec.GcsFaultToleranceOptions, rayv1.GcsFaultToleranceOptions{})
+	store := Store{redisAddress: options.RedisAddress, namespace: cmp.Or(options.ExternalStorageNamespace, c.Annotations[rayv1.StorageNamespaceAnnotation])}
+	for _, variable := range rayContainer(&c.Spec.HeadGroupSpec.Template.Spec).Env {
+		switch variable.Name {
+		case "RAY_REDIS_ADDRESS":
+			store.redisAddress = cmp.Or(store.redisAddress, variable.Value)
+		case "RAY_external_storage_namespace":
+			store.namespace = variable.Value
+		}
+	}
+	switch backend := c.GcsBackend(); {
+	case backend == rayv1.GcsBackendRocksDB:
+		return Store{claim: gcsStorage(c).ClaimName}
+	case backend == "", store.namespace == "":
+		return Store{}
+	default:
+		return store
+	}
+}
+
 func addRedis(head *corev1.Pod, c *rayv1.RayCluster) {
 	ray := rayContainer(&head.Spec)
 	options := c.Spec.GcsFaultToleranceOptions.DeepCopy()

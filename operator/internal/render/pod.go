@@ -74,12 +74,7 @@ func (n node) servesRayService() bool { return originKind(n.cluster) == rayv1.Ra
 
 // runsProxy reports whether the node is a worker that Serve's proxy is expected on.
 func (n node) runsProxy() bool {
-	switch n.cluster.Annotations[rayv1.ServeProxyAnnotation] {
-	case "HeadOnly", "Disabled":
-		return false
-	default:
-		return n.servesRayService() && !n.isHead()
-	}
+	return WorkersHaveProxies(n.cluster) && n.servesRayService() && !n.isHead()
 }
 
 func (n node) headHost() string {

@@ -37,6 +37,12 @@ func proxyLocation(yamlText string) string {
 	return location
 }
 
+// WorkersHaveProxies reports whether the Serve config that a cluster was made for puts proxies on workers.
+func WorkersHaveProxies(c *rayv1.RayCluster) bool {
+	location := c.Annotations[rayv1.ServeProxyAnnotation]
+	return location != "HeadOnly" && location != "Disabled"
+}
+
 // ServiceHeadService returns a RayService's head Service, pointed at c.
 func ServiceHeadService(cfg *config.Config, s *rayv1.RayService, c *rayv1.RayCluster) *corev1.Service {
 	return parentHeadService(cfg, s, rayv1.RayServiceKind, c)
@@ -44,16 +50,25 @@ func ServiceHeadService(cfg *config.Config, s *rayv1.RayService, c *rayv1.RayClu
 
 // ServeService returns the Service that a RayService's clients use, pointed at c.
 func ServeService(s *rayv1.RayService, c *rayv1.RayCluster) *corev1.Service {
-	name := s.Name + serveServiceSuffix
-	if custom := s.Spec.ServeService; custom != nil {
-		name = cmp.Or(custom.Name, name)
+	return serveService(c, ownedBy(s, rayv1.RayServiceKind, ServeServiceName(s), serveLabels(rayv1.RayServiceKind, s.Name)), s.Spec.ServeService)
+}
+
+// ServeServiceName names the Service that a RayService's clients use.
+func ServeServiceName(s *rayv1.RayService) string {
+	if custom := s.Spec.ServeService; custom != nil && custom.Name != "" {
+		return custom.Name
 	}
-	return serveService(c, ownedBy(s, rayv1.RayServiceKind, name, serveLabels(rayv1.RayServiceKind, s.Name)), s.Spec.ServeService)
+	return s.Name + serveServiceSuffix
+}
+
+// BackendName names the Service through which a route reaches a cluster.
+func BackendName(cluster string) string {
+	return cluster + serveServiceSuffix
 }
 
 // IncrementalServeService returns the Service through which a route reaches one cluster.
 func IncrementalServeService(c *rayv1.RayCluster) *corev1.Service {
-	return serveService(c, clusterChild(c, c.Name+serveServiceSuffix, serveLabels(rayv1.RayServiceKind, c.Name)), nil)
+	return serveService(c, clusterChild(c, BackendName(c.Name), serveLabels(rayv1.RayServiceKind, c.Name)), nil)
 }
 
 // ServeConfig returns a Serve config as JSON, with its target capacity replaced if one is given.

@@ -1,0 +1,170 @@
+package rayservice
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/child"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/render"
+)
+
+// Gateway API's CRDs are optional and may be installed at any time, so its objects are read, not watched.
+const (
+	steadyGatewayReads   = 30 * time.Second
+	troubledGatewayReads = 5 * time.Second
+)
+
+// gatewayState is the Gateway and the route as they were last read. Either is nil if it did not exist.
+type gatewayState struct {
+	gateway *gatewayv1.Gateway
+	route   *gatewayv1.HTTPRoute
+	// unread is why they could not be read.
+	unread obstacle.Obstacle
+	// nextRead and generation say how long this state may be used while no cluster is pending.
+	nextRead   time.Time
+	generation int64
+}
+
+func (p *servicePass) readGateway(ctx context.Context) *gatewayState {
+	g := &p.Memory.gateway
+	if p.pending.name() == "" && g.generation == p.Object.Generation && !p.Reached(g.nextRead) {
+		return g
+	}
+	*g = gatewayState{generation: p.Object.Generation, nextRead: p.Now().Add(steadyGatewayReads)}
+	var err error
+	if g.gateway, err = child.FindLive[gatewayv1.Gateway](ctx, &p.Context, render.Gateway(p.Object).Name); err == nil {
+		g.route, err = p.readRoute(ctx)
+	}
+	if g.unread = obstacle.FromError(err); meta.IsNoMatchError(err) {
+		g.unread = obstacle.Newf(rayv1.ReasonGatewayAPIMissing, "an incremental upgrade needs Gateway API, whose CRDs are not installed")
+	} else if g.obstacle().Exists() {
+		g.nextRead = p.Now().Add(troubledGatewayReads)
+	}
+	p.WakeAt(g.nextRead)
+	return g
+}
+
+// readRoute returns nil also where Gateway API is not installed.
+func (p *servicePass) readRoute(ctx context.Context) (*gatewayv1.HTTPRoute, error) {
+	route, err := child.FindLive[gatewayv1.HTTPRoute](ctx, &p.Context, render.HTTPRoute(p.Object, nil).Name)
+	if meta.IsNoMatchError(err) {
+		return nil, nil
+	}
+	return route, err
+}
+
+// weight returns a cluster's share of the traffic, in percent. The route is the only record of it.
+func (g *gatewayState) weight(cluster string) int32 {
+	if g.route == nil || len(g.route.Spec.Rules) == 0 {
+		return 0
+	}
+	for _, backend := range g.route.Spec.Rules[0].BackendRefs {
+		if string(backend.Name) == render.BackendName(cluster) {
+			return min(max(ptr.Deref(backend.Weight, 1), 0), 100)
+		}
+	}
+	return 0
+}
+
+// obstacle says why the route's weights cannot be relied on.
+func (g *gatewayState) obstacle() obstacle.Obstacle {
+	switch {
+	case g.unread.Exists():
+		return g.unread
+	case g.gateway == nil, g.route == nil:
+		return obstacle.Newf(rayv1.ReasonGatewayNotReady, "the Gateway and its route are being created")
+	}
+	found := unmet(g.gateway, g.gateway.Status.Conditions, string(gatewayv1.GatewayConditionAccepted), string(gatewayv1.GatewayConditionProgrammed))
+	var ofRoute []metav1.Condition
+	if i := slices.IndexFunc(g.route.Status.Parents, func(s gatewayv1.RouteParentStatus) bool { return string(s.ParentRef.Name) == g.gateway.Name }); i >= 0 {
+		ofRoute = g.route.Status.Parents[i].Conditions
+	}
+	return found.Of("Gateway", g.gateway.Name).Or(
+		unmet(g.route, ofRoute, string(gatewayv1.RouteConditionAccepted), string(gatewayv1.RouteConditionResolvedRefs)).Of("HTTPRoute", g.route.Name))
+}
+
+func unmet(obj metav1.Object, list []metav1.Condition, kinds ...string) obstacle.Obstacle {
+	for _, kind := range kinds {
+		switch condition := meta.FindStatusCondition(list, kind); {
+		case condition == nil, condition.ObservedGeneration > 0 && condition.ObservedGeneration < obj.GetGeneration():
+			return obstacle.Newf(rayv1.ReasonGatewayNotReady, "no controller has reported on its current spec")
+		case condition.Status != metav1.ConditionTrue:
+			return obstacle.Newf(rayv1.ReasonGatewayNotReady, "it is not %s: %s", kind, condition.Message)
+		}
+	}
+	return obstacle.Obstacle{}
+}
+
+func (p *servicePass) ensureGateway(ctx context.Context) (err error) {
+	g, wanted := p.gateway, render.Gateway(p.Object)
+	switch {
+	case g.gateway == nil:
+		g.gateway, err = child.Create(ctx, &p.Context, "Gateway", wanted)
+	case !metav1.IsControlledBy(g.gateway, p.Object):
+		return child.NameTaken(g.gateway)
+	case g.gateway.Spec.GatewayClassName == wanted.Spec.GatewayClassName && equality.Semantic.DeepEqual(g.gateway.Spec.Listeners, wanted.Spec.Listeners):
+		return nil
+	default:
+		g.gateway.Spec.GatewayClassName, g.gateway.Spec.Listeners = wanted.Spec.GatewayClassName, wanted.Spec.Listeners
+		err = child.Update(ctx, &p.Context, "Gateway", g.gateway)
+	}
+	g.nextRead = time.Time{}
+	return err
+}
+
+func (p *servicePass) ensureRoute(ctx context.Context, backends ...render.Backend) error {
+	g, wanted := p.gateway, render.HTTPRoute(p.Object, backends)
+	switch {
+	case g.route == nil:
+	case !metav1.IsControlledBy(g.route, p.Object):
+		return child.NameTaken(g.route)
+	case equality.Semantic.DeepEqual(g.route.Spec, wanted.Spec):
+		return nil
+	}
+	g.nextRead = time.Time{}
+	err := p.Confirm(ctx)
+	if err == nil && g.route == nil {
+		wanted, err = child.Create(ctx, &p.Context, "HTTPRoute", wanted)
+	} else if err == nil {
+		wanted.ObjectMeta = *g.route.ObjectMeta.DeepCopy()
+		err = child.Update(ctx, &p.Context, "HTTPRoute", wanted)
+	}
+	if err == nil {
+		g.route = wanted
+	}
+	return err
+}
+
+// deleteGateway reports whether the Gateway and the route had gone.
+func (p *servicePass) deleteGateway(ctx context.Context) (bool, error) {
+	p.Memory.gateway = gatewayState{}
+	route, routeErr := p.readRoute(ctx)
+	gateway, err := child.FindLive[gatewayv1.Gateway](ctx, &p.Context, render.Gateway(p.Object).Name)
+	if meta.IsNoMatchError(err) {
+		return true, nil
+	}
+	gone, err := true, errors.Join(err, routeErr)
+	remove := func(noun child.Noun, obj client.Object) {
+		if metav1.IsControlledBy(obj, p.Object) {
+			gone, err = false, errors.Join(err, child.Delete(ctx, &p.Context, noun, obj))
+		}
+	}
+	if route != nil {
+		remove("HTTPRoute", route)
+	}
+	if gateway != nil {
+		remove("Gateway", gateway)
+	}
+	return gone && err == nil, err
+}
