@@ -101,6 +101,7 @@ const (
 const (
 	ReasonAllPodsReady          Reason = "AllPodsReady"
 	ReasonPodsOutdated          Reason = "PodsOutdated"
+	ReasonSurplusWorkers        Reason = "SurplusWorkers"
 	ReasonRecreating            Reason = "Recreating"
 	ReasonRollingUpdate         Reason = "RollingUpdate"
 	ReasonHeadPodReady          Reason = "HeadPodRunningAndReady"

@@ -54,7 +54,9 @@ func gated(pod *corev1.Pod) Obstacle {
 }
 
 func unscheduled(pod *corev1.Pod) Obstacle {
-	if scheduled := podstate.Condition(pod, corev1.PodScheduled); scheduled != nil && scheduled.Status == corev1.ConditionFalse {
+	// The condition goes on naming a gate until the scheduler has looked at the released pod.
+	scheduled := podstate.Condition(pod, corev1.PodScheduled)
+	if scheduled != nil && scheduled.Status == corev1.ConditionFalse && scheduled.Reason != corev1.PodReasonSchedulingGated {
 		return Obstacle{rayv1.ReasonUnschedulable, "it cannot be scheduled: " + scheduled.Message}
 	}
 	return Obstacle{rayv1.ReasonPodPending, "no scheduler has placed it"}

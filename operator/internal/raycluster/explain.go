@@ -33,7 +33,11 @@ func (e explainer) cluster(phase suspension, around surroundings, groups obstacl
 	case suspending:
 		return e.awaitDeparture(rayv1.ReasonSuspending, s.own)
 	}
-	found := e.head().Worse(groups)
+	found := e.head()
+	// Workers fail for want of a head, so then the head is the cause.
+	if !found.Exists() || groups.Reason != rayv1.ReasonCrashLoop && groups.Reason != rayv1.ReasonPodFailed {
+		found = found.Worse(groups)
+	}
 	switch {
 	case !found.Exists():
 		return around.missing
@@ -97,6 +101,9 @@ func (e explainer) groups(phase suspension) ([]rayv1.WorkerGroupStatus, obstacle
 			status.Desired, found = 0, obstacle.Obstacle{}
 		}
 		status.Reason, status.Message = found.Reason, conditions.Shorten(found.Message, groupMessageLimit)
+		if !found.Exists() && phase == notSuspended && status.Ready > status.Desired && e.s.cluster.Spec.Autoscales() {
+			status.Reason, status.Message = rayv1.ReasonSurplusWorkers, "only the autoscaler removes workers; if something else sets replicas, stop it from doing so"
+		}
 		statuses = append(statuses, status)
 		worst = worst.Worse(found)
 	}
