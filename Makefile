@@ -48,21 +48,21 @@ live: ## Replay the portable scenarios on the cluster that KUBECONFIG names
 	$(BUILD) -o bin/simrun ./cmd/simrun
 	bin/simrun run --live --kubeconfig "$(KUBECONFIG)" scenarios/live
 
-# generate-into writes deep copies to the folder $(1) and CRDs to the folder $(2).
+# generate-into writes the generated files below the folder $(1), each at its place in the tree.
 define generate-into
-$(TOOL) controller-gen object paths=./operator/api/... output:object:dir=$(1)
-$(TOOL) controller-gen crd:generateEmbeddedObjectMeta=true,allowDangerousTypes=true paths=./operator/api/... output:crd:dir=$(2)
-go run -C .tools ./crds $(abspath $(2))
+$(TOOL) controller-gen object paths=./operator/api/v1 output:object:dir=$(1)/operator/api/v1
+$(TOOL) controller-gen object paths=./operator/foreign output:object:dir=$(1)/operator/foreign
+$(TOOL) controller-gen crd:generateEmbeddedObjectMeta=true,allowDangerousTypes=true paths=./operator/api/v1 output:crd:dir=$(1)/deploy/crds
+go run -C .tools ./crds $(abspath $(1))/deploy/crds
 endef
 
 generate: ## Regenerate the deep copies and the CRDs
-	$(call generate-into,operator/api/v1,deploy/crds)
+	$(call generate-into,.)
 
 check-generated: ## Fail if `make generate` would change a file
 	rm -rf dist/generated
-	$(call generate-into,dist/generated,dist/generated/crds)
-	diff -u operator/api/v1/zz_generated.deepcopy.go dist/generated/zz_generated.deepcopy.go
-	diff -ru deploy/crds dist/generated/crds
+	$(call generate-into,dist/generated)
+	for file in $$(cd dist/generated && find . -type f); do diff -u $$file dist/generated/$$file || exit; done
 	rm -rf dist/generated
 
 verify: test lint test-api ## Run everything that CI runs

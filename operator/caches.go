@@ -51,6 +51,9 @@ func Caches(cfg config.Config) []Cache {
 		{Kind: &rbacv1.RoleBinding{}, Selector: ofCluster},
 		{Kind: &networkingv1.Ingress{}, Selector: ofCluster},
 	}
+	if cfg.Gates.RayClusterNetworkPolicy {
+		caches = append(caches, Cache{Kind: &networkingv1.NetworkPolicy{}, Selector: ofCluster, Indexes: []string{rayv1.ClusterLabel}})
+	}
 	if cfg.Gates.RayCronJob {
 		caches = append(caches, Cache{Kind: &rayv1.RayCronJob{}, Selector: labels.Everything()})
 	}

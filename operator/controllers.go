@@ -46,7 +46,7 @@ func Controllers(cfg config.Config, seams Seams) []Controller {
 	}
 	borrowers := &rayjob.Borrowers{}
 	controllers := []Controller{
-		{Name: "raycluster", Reconciler: raycluster.New(env), Workers: max(cfg.Concurrency, apiWorkers), Watches: clusterWatches()},
+		{Name: "raycluster", Reconciler: raycluster.New(env), Workers: max(cfg.Concurrency, apiWorkers), Watches: clusterWatches(cfg.Gates)},
 		{Name: "rayjob", Reconciler: rayjob.New(env, borrowers), Workers: max(cfg.Concurrency, rayWorkers), Watches: jobWatches(borrowers)},
 		{Name: "rayservice", Reconciler: rayservice.New(env), Workers: max(cfg.Concurrency, rayWorkers), Watches: serviceWatches()},
 	}

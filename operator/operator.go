@@ -12,6 +12,7 @@ import (
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/operator/foreign"
 	"github.com/raykeeper/raykeeper/operator/kube"
 	"github.com/raykeeper/raykeeper/operator/pods"
 )
@@ -33,5 +34,6 @@ func NewScheme() *runtime.Scheme {
 	utilruntime.Must(clientgoscheme.AddToScheme(scheme))
 	utilruntime.Must(gatewayv1.Install(scheme))
 	utilruntime.Must(rayv1.AddToScheme(scheme))
+	foreign.AddToScheme(scheme)
 	return scheme
 }

@@ -11,11 +11,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/config"
 	"github.com/raykeeper/raykeeper/operator/internal/rayjob"
 	"github.com/raykeeper/raykeeper/operator/internal/suffix"
 )
 
-func clusterWatches() []Watch {
+func clusterWatches(gates config.Gates) []Watch {
 	// By label too: a retained claim has no owner, and a predecessor's children are in the way until they go.
 	ofCluster := func(obj client.Object) []types.NamespacedName {
 		if name := obj.GetLabels()[rayv1.ClusterLabel]; name != "" {
@@ -23,7 +24,7 @@ func clusterWatches() []Watch {
 		}
 		return controllerOfKind(rayv1.RayClusterKind)(obj)
 	}
-	return []Watch{
+	watches := []Watch{
 		{&rayv1.RayCluster{}, itself},
 		{&corev1.Pod{}, ofCluster},
 		{&corev1.Service{}, ofCluster},
@@ -42,6 +43,10 @@ func clusterWatches() []Watch {
 			return nil
 		}},
 	}
+	if gates.RayClusterNetworkPolicy {
+		watches = append(watches, Watch{&networkingv1.NetworkPolicy{}, ofCluster})
+	}
+	return watches
 }
 
 func jobWatches(borrowers *rayjob.Borrowers) []Watch {

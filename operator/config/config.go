@@ -17,6 +17,10 @@ type Config struct {
 	Gates       Gates
 	Pods        Pods
 
+	// Scheduler is the batch scheduler that a flag chose. Read it through BatchScheduler.
+	Scheduler Scheduler
+	// Routes exposes dashboards with OpenShift's Routes instead of Ingresses.
+	Routes bool
 	// ClusterDomain is the suffix of every Service's DNS name.
 	ClusterDomain string
 	// HeadClusterIPService gives head Services a cluster IP instead of making them headless.
@@ -62,6 +66,30 @@ type Gates struct {
 	RayCronJob                       bool
 	SidecarSubmitterRestart          bool
 	GCSFaultToleranceEmbeddedStorage bool
+	RayClusterNetworkPolicy          bool
+	RayClusterMTLS                   bool
+	RayClusterHistoryServer          bool
+	KubernetesWAS                    bool
+}
+
+// Scheduler is a batch scheduler. The empty one leaves pods to whichever their template names.
+type Scheduler string
+
+// The batch schedulers. A feature gate selects WorkloadAware, and a flag each of the others.
+const (
+	Volcano          Scheduler = "volcano"
+	YuniKorn         Scheduler = "yunikorn"
+	KAI              Scheduler = "kai-scheduler"
+	SchedulerPlugins Scheduler = "scheduler-plugins"
+	WorkloadAware    Scheduler = "workload-aware"
+)
+
+// BatchScheduler returns the scheduler that places every cluster's pods.
+func (c *Config) BatchScheduler() Scheduler {
+	if c.Gates.KubernetesWAS {
+		return WorkloadAware
+	}
+	return c.Scheduler
 }
 
 // Default returns the configuration of an operator that was given no flag and no variable.

@@ -47,6 +47,9 @@ always:
   - apiGroups: [networking.k8s.io]
     resources: [ingresses]
     verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [route.openshift.io]
+    resources: [routes]
+    verbs: [get, create, update, delete]
   - apiGroups: [discovery.k8s.io]
     resources: [endpointslices]
     verbs: [list, watch]
@@ -77,3 +80,34 @@ useKubernetesProxy:
   - apiGroups: [""]
     resources: [pods/proxy]
     verbs: [get]
+
+RayClusterNetworkPolicy:
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, update, delete]
+
+RayClusterMTLS:
+  - apiGroups: [cert-manager.io]
+    resources: [issuers]
+    verbs: [get, create]
+  - apiGroups: [cert-manager.io]
+    resources: [certificates]
+    verbs: [get, create, update]
+
+KubernetesWAS:
+  - apiGroups: [scheduling.k8s.io]
+    resources: [workloads]
+    verbs: [get, create, delete]
+  - apiGroups: [scheduling.k8s.io]
+    resources: [podgroups]
+    verbs: [get, create, patch, delete]
+
+volcano:
+  - apiGroups: [scheduling.volcano.sh]
+    resources: [podgroups]
+    verbs: [get, create, update]
+
+scheduler-plugins:
+  - apiGroups: [scheduling.x-k8s.io]
+    resources: [podgroups]
+    verbs: [get, create, update]

@@ -68,6 +68,7 @@ const (
 	ReasonAPIError             Reason = "APIError"
 	ReasonNameTaken            Reason = "NameTaken"
 	ReasonDependencyMissing    Reason = "DependencyMissing"
+	ReasonCertificatesPending  Reason = "CertificatesPending"
 	ReasonSchedulingGated      Reason = "SchedulingGated"
 	ReasonUnschedulable        Reason = "Unschedulable"
 	ReasonImagePullFailed      Reason = "ImagePullFailed"

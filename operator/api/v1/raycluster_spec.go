@@ -39,6 +39,11 @@ func (s *RayClusterSpec) UsesTokenAuth() bool {
 	return s.AuthOptions != nil && s.AuthOptions.Mode == AuthModeToken
 }
 
+// UsesTLS reports whether Ray's processes authenticate each other with certificates.
+func (s *RayClusterSpec) UsesTLS() bool {
+	return s.TLSOptions != nil && ptr.Deref(s.TLSOptions.Enabled, false)
+}
+
 // GcsBackend returns where the cluster keeps Ray's state, or "" if it has no fault tolerance.
 func (c *RayCluster) GcsBackend() GcsBackend {
 	options := c.Spec.GcsFaultToleranceOptions

@@ -16,6 +16,7 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/config"
 	"github.com/raykeeper/raykeeper/operator/internal/child"
+	"github.com/raykeeper/raykeeper/operator/internal/integration"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
@@ -38,7 +39,7 @@ type children struct {
 func renderChildren(cfg *config.Config, cluster *rayv1.RayCluster) children {
 	withIngress := *cluster
 	withIngress.Spec.HeadGroupSpec.EnableIngress = new(true)
-	return children{
+	wanted := children{
 		account:     render.AutoscalerServiceAccount(cluster),
 		role:        render.AutoscalerRole(cluster),
 		binding:     render.AutoscalerRoleBinding(cluster),
@@ -50,6 +51,10 @@ func renderChildren(cfg *config.Config, cluster *rayv1.RayCluster) children {
 		ingress:     child.Stamp(render.Ingress(cluster)),
 		ingressName: render.Ingress(&withIngress).Name,
 	}
+	if cfg.Routes {
+		wanted.ingress = nil
+	}
+	return wanted
 }
 
 // surroundings is the state of the children after a pass.
@@ -89,7 +94,11 @@ func ensureChildren(ctx context.Context, p *clusterPass, s *situation) (surround
 	note(&around.unapplied, keepService(ctx, c, s.cluster.Name+"-headless", wanted.headless))
 	note(&around.unapplied, keepService(ctx, c, s.cluster.Name+"-serve-svc", wanted.serve))
 	note(&around.unapplied, keepIngress(ctx, c, wanted))
-	return around, errors.Join(errs...)
+
+	others, err := integration.KeepCluster(ctx, c, &p.Memory.integration,
+		integration.Cluster{RayCluster: s.cluster, Pods: s.own, Suspended: s.wantsSuspension() && s.suspension() == suspended})
+	around.missing, around.unapplied = around.missing.Or(others.Missing), around.unapplied.Or(others.Unapplied)
+	return around, errors.Join(append(errs, err)...)
 }
 
 func ensureExists[T any, P child.Object[T]](ctx context.Context, c *pass.Context, noun child.Noun, wanted P) error {

@@ -12,6 +12,7 @@ import (
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/operator/internal/integration"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
@@ -24,9 +25,10 @@ type clusterPass = pass.Pass[*rayv1.RayCluster, rayv1.RayClusterStatus, memory]
 
 // memory paces the work on one cluster. Nothing in it decides what is created or deleted.
 type memory struct {
-	intent   pass.Derived[*intent]
-	failures failures
-	refusals refusals
+	intent      pass.Derived[*intent]
+	failures    failures
+	refusals    refusals
+	integration integration.Memory
 	// formed holds the pods whose forming mark has been dropped, until the cache shows that.
 	formed map[types.UID]bool
 	// deletionNoticed is when this process first saw the cluster being deleted.

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/reconcile"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/integration"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
 	"github.com/raykeeper/raykeeper/operator/internal/rayhead"
@@ -27,8 +28,9 @@ type jobPass struct {
 
 // memory paces the work on one job. Nothing in it keeps an entrypoint from running twice.
 type memory struct {
-	faults pass.Derived[pass.Faults]
-	access rayhead.Access
+	faults      pass.Derived[pass.Faults]
+	access      rayhead.Access
+	integration integration.Memory
 	// deletionNoticed is when this process first saw the job being deleted.
 	deletionNoticed time.Time
 	// attempt is forgotten whenever another begins.
@@ -77,7 +79,7 @@ func (p *jobPass) reconcile(ctx context.Context) error {
 	p.faults = p.Memory.faults.Get(job, func() pass.Faults { return pass.NewFaults(validate.Job(p.Config, job)) })
 
 	before := job.Status.JobDeploymentStatus
-	err := errors.Join(p.deleteStrayClusters(ctx), p.step(ctx))
+	err := errors.Join(p.deleteStrayClusters(ctx), integration.KeepJob(ctx, &p.Context, &p.Memory.integration, job, !p.faults.Any()), p.step(ctx))
 	if errors.Is(err, pass.ErrStale) {
 		return err
 	}

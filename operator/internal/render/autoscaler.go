@@ -29,12 +29,7 @@ func addAutoscaler(cfg *config.Config, head *corev1.PodSpec, c *rayv1.RayCluster
 	autoscaler := autoscalerContainer(cfg, ray.Image, cmp.Or(c.Spec.AutoscalerOptions.DeepCopy(), &rayv1.AutoscalerOptions{}))
 	addAuth(head, &autoscaler, c)
 	// The autoscaler writes its log among Ray's, from where Ray shows its events to drivers.
-	logs := corev1.VolumeMount{Name: "ray-logs", MountPath: "/tmp/ray"}
-	for _, container := range []*corev1.Container{ray, &autoscaler} {
-		if mount(container, logs) {
-			defaultVolume(head, logs.Name, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
-		}
-	}
+	shareLogs(head, &autoscaler)
 	head.Containers = append(head.Containers, autoscaler)
 }
 

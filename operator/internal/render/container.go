@@ -65,6 +65,16 @@ func defaultVolume(pod *corev1.PodSpec, name string, source corev1.VolumeSource)
 	}
 }
 
+// shareLogs lets a sidecar see the folder of Ray's logs.
+func shareLogs(pod *corev1.PodSpec, sidecar *corev1.Container) {
+	logs := corev1.VolumeMount{Name: "ray-logs", MountPath: "/tmp/ray"}
+	for _, container := range []*corev1.Container{rayContainer(pod), sidecar} {
+		if mount(container, logs) {
+			defaultVolume(pod, logs.Name, corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}})
+		}
+	}
+}
+
 func cpuAndMemory(cpu, memory string) corev1.ResourceList {
 	return corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(cpu), corev1.ResourceMemory: resource.MustParse(memory)}
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -164,13 +165,15 @@ if not cleanup_redis_storage(**options):
 // RedisCleanupJob returns the Job that erases a deleted cluster's keys. It is made from the head,
 // whose image, variables and volumes are known to reach Redis.
 func RedisCleanupJob(cfg *config.Config, c *rayv1.RayCluster) *batchv1.Job {
-	pod := HeadPod(cfg, c)
+	pod := unscheduledHead(cfg, c)
 	ray := rayContainer(&pod.Spec)
 	ray.Command, ray.Args = bash(cfg, "-c"), []string{"exec python -c " + shellQuote(redisCleanupProgram)}
 	ray.LivenessProbe, ray.ReadinessProbe, ray.StartupProbe, ray.Lifecycle = nil, nil, nil, nil
 	ray.Resources = guaranteed("200m", "256Mi")
 	ray.Env = append(ray.Env, env("RAY_redis_db_connect_retries", "120"), env("RAY_redis_db_connect_wait_milliseconds", "500"))
 	pod.Spec.Containers = []corev1.Container{*ray}
+	// No certificate will ever include this pod's address.
+	pod.Spec.InitContainers = slices.DeleteFunc(pod.Spec.InitContainers, func(c corev1.Container) bool { return c.Name == waitForCertificateContainer })
 	pod.Spec.RestartPolicy = corev1.RestartPolicyNever
 	pod.Labels[rayv1.NodeTypeLabel] = string(rayv1.RedisCleanupNode)
 

@@ -2,11 +2,14 @@ package render
 
 import (
 	"cmp"
+	"strings"
 
 	networkingv1 "k8s.io/api/networking/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/foreign"
 )
 
 const ingressClassAnnotation = "kubernetes.io/ingress.class"
@@ -41,4 +44,23 @@ func Ingress(c *rayv1.RayCluster) *networkingv1.Ingress {
 	}
 	delete(ingress.Annotations, ingressClassAnnotation)
 	return ingress
+}
+
+// Route returns what takes the place of the Ingress on OpenShift, and whether the spec asks for it.
+func Route(c *rayv1.RayCluster) (*foreign.Route, bool) {
+	// OpenShift joins the name and the namespace into one DNS label.
+	name := c.Name + "-head-route"
+	name = strings.TrimRight(name[:min(len(name), max(51-len(c.Namespace), 1))], "-")
+	port, _ := DashboardPort(&c.Spec)
+	route := &foreign.Route{
+		ObjectMeta: clusterChild(c, clipName(name), appLabels(c)),
+		Spec: foreign.RouteSpec{
+			To:             foreign.RouteTarget{Kind: "Service", Name: HeadServiceName(c), Weight: 100},
+			Port:           foreign.RoutePort{TargetPort: intstr.FromInt32(cmp.Or(port, defaultDashboardPort))},
+			WildcardPolicy: "None",
+		},
+	}
+	route.Labels[rayv1.IdentifierLabel] = identifier(c.Name, rayv1.HeadNode)
+	route.Annotations = inherited(c.Annotations)
+	return route, ptr.Deref(c.Spec.HeadGroupSpec.EnableIngress, false)
 }

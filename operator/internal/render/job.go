@@ -30,6 +30,7 @@ func JobCluster(cfg *config.Config, j *rayv1.RayJob) (*rayv1.RayCluster, error) 
 		Spec:       *j.Spec.RayClusterSpec.DeepCopy(),
 	}
 	c.Annotations = inherited(j.Annotations)
+	reserveSubmitter(cfg, c, j)
 	if j.Spec.Mode() != rayv1.SidecarMode {
 		return c, nil
 	}
@@ -55,13 +56,7 @@ func JobCluster(cfg *config.Config, j *rayv1.RayJob) (*rayv1.RayCluster, error) 
 // SubmitterJob returns the Job that submits j to c, at the job's status.dashboardURL. Given Ray's
 // session, the generated script submits only to a head that still has that session.
 func SubmitterJob(cfg *config.Config, j *rayv1.RayJob, c *rayv1.RayCluster, session string) (*batchv1.Job, error) {
-	template := j.Spec.SubmitterPodTemplate.DeepCopy()
-	if template == nil {
-		template = &corev1.PodTemplateSpec{Spec: corev1.PodSpec{
-			Containers:       []corev1.Container{defaultSubmitter(c)},
-			ImagePullSecrets: slices.Clone(c.Spec.HeadGroupSpec.Template.Spec.ImagePullSecrets),
-		}}
-	}
+	template := submitterTemplate(j, c)
 	if len(template.Spec.Containers) == 0 {
 		return nil, errors.New("submitterPodTemplate has no container")
 	}
@@ -76,6 +71,7 @@ func SubmitterJob(cfg *config.Config, j *rayv1.RayJob, c *rayv1.RayCluster, sess
 		}
 	}
 	addSubmitterEnv(&template.Spec, submitter, j, c)
+	scheduleSubmitter(cfg, template, j, c)
 
 	labels := originLabels(rayv1.RayJobKind, j.Name)
 	labels[rayv1.CreatedByLabel] = rayv1.CreatedBy
@@ -85,6 +81,17 @@ func SubmitterJob(cfg *config.Config, j *rayv1.RayJob, c *rayv1.RayCluster, sess
 		ObjectMeta: ownedBy(j, rayv1.RayJobKind, j.Name, labels),
 		Spec:       batchv1.JobSpec{BackoffLimit: &backoffLimit, Template: *template},
 	}, nil
+}
+
+// submitterTemplate returns a copy of the job's template, or the default one.
+func submitterTemplate(j *rayv1.RayJob, c *rayv1.RayCluster) *corev1.PodTemplateSpec {
+	if j.Spec.SubmitterPodTemplate != nil {
+		return j.Spec.SubmitterPodTemplate.DeepCopy()
+	}
+	return &corev1.PodTemplateSpec{Spec: corev1.PodSpec{
+		Containers:       []corev1.Container{defaultSubmitter(c)},
+		ImagePullSecrets: slices.Clone(c.Spec.HeadGroupSpec.Template.Spec.ImagePullSecrets),
+	}}
 }
 
 // defaultSubmitter has the resources that Kueue reserves for a submitter, which must not change.

@@ -34,6 +34,12 @@ func workerNode(cfg *config.Config, c *rayv1.RayCluster, g *rayv1.WorkerGroupSpe
 
 // HeadPod returns a cluster's head. It has a GenerateName, or a Name if heads have fixed names.
 func HeadPod(cfg *config.Config, c *rayv1.RayCluster) *corev1.Pod {
+	pod := unscheduledHead(cfg, c)
+	schedule(cfg, &pod.ObjectMeta, &pod.Spec, c, rayv1.HeadGroupName)
+	return pod
+}
+
+func unscheduledHead(cfg *config.Config, c *rayv1.RayCluster) *corev1.Pod {
 	n := headNode(cfg, c)
 	pod := n.newPod()
 	if name := podName(c.Name, n.kind); cfg.Pods.DeterministicHeadName {
@@ -65,6 +71,7 @@ func WorkerPod(cfg *config.Config, c *rayv1.RayCluster, group *rayv1.WorkerGroup
 	}
 	n.addRay(pod)
 	addSidecars(&pod.Spec, cfg.Pods.WorkerSidecars)
+	schedule(cfg, &pod.ObjectMeta, &pod.Spec, c, group.GroupName)
 	return pod
 }
 
@@ -133,6 +140,8 @@ func (n node) addRay(pod *corev1.Pod) {
 	if n.cfg.Pods.InjectProbes {
 		n.addProbes(ray, params)
 	}
+	n.addTLS(&pod.Spec)
+	n.addCollector(&pod.Spec)
 }
 
 func (n node) addEnv(pod *corev1.PodSpec, start string) {

@@ -36,6 +36,11 @@ func DashboardPort(spec *rayv1.RayClusterSpec) (int32, bool) {
 	return 0, false
 }
 
+// listeningDashboardPort is the port that `ray start` is told, whatever the container declares.
+func listeningDashboardPort(c *rayv1.RayCluster) int32 {
+	return startParams(c.Spec.HeadGroupSpec.RayStartParams).port("dashboard-port", defaultDashboardPort)
+}
+
 // ServePort returns the port of the head's Serve proxy.
 func ServePort(spec *rayv1.RayClusterSpec) int32 {
 	return namedPort(rayContainer(&spec.HeadGroupSpec.Template.Spec), servePortName, defaultServePort)

@@ -30,7 +30,7 @@ func (n node) addProbes(ray *corev1.Container, params startParams) {
 	probe := corev1.Probe{ProbeHandler: allOf(raylet), PeriodSeconds: 5, TimeoutSeconds: 2, SuccessThreshold: 1}
 	if n.isHead() {
 		probe.TimeoutSeconds = 5
-		probe.ProbeHandler = allOf(raylet, healthy(params.port("dashboard-port", defaultDashboardPort), "/api/gcs_healthz", 10))
+		probe.ProbeHandler = allOf(raylet, healthy(listeningDashboardPort(n.cluster), "/api/gcs_healthz", 10))
 	}
 	if rayversion.UnifiedHealth.In(n.cluster.Spec.RayVersion) {
 		probe.ProbeHandler = corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: "/api/healthz", Port: intstr.FromInt32(agentPort)}}

@@ -58,9 +58,7 @@ func DesiredResources(spec *rayv1.RayClusterSpec) Resources {
 
 func (r *Resources) add(pod *corev1.PodSpec, count int64) {
 	for i := range pod.Containers {
-		asked := corev1.ResourceList{}
-		maps.Copy(asked, pod.Containers[i].Resources.Limits)
-		maps.Copy(asked, pod.Containers[i].Resources.Requests)
+		asked := askedBy(&pod.Containers[i])
 		// In order, because a sum takes the format of its first term.
 		for _, name := range slices.Sorted(maps.Keys(asked)) {
 			if sum := r.sumOf(name); sum != nil {
@@ -70,6 +68,14 @@ func (r *Resources) add(pod *corev1.PodSpec, count int64) {
 			}
 		}
 	}
+}
+
+// askedBy returns a container's requests, which Kubernetes takes from its limits where they are missing.
+func askedBy(container *corev1.Container) corev1.ResourceList {
+	asked := corev1.ResourceList{}
+	maps.Copy(asked, container.Resources.Limits)
+	maps.Copy(asked, container.Resources.Requests)
+	return asked
 }
 
 func (r *Resources) sumOf(name corev1.ResourceName) *resource.Quantity {

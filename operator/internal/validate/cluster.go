@@ -22,6 +22,7 @@ import (
 func Cluster(cfg *config.Config, c *rayv1.RayCluster) field.ErrorList {
 	var f faults
 	f.name(c.Name, maxClusterName)
+	f.topologyLabels(cfg, c.Labels)
 	check := clusterCheck{faults: &f, cfg: cfg, cluster: c, spec: &c.Spec, path: specPath}
 	check.all()
 	if origin := c.Labels[rayv1.OriginKindLabel]; origin == rayv1.RayJobKind || origin == rayv1.RayServiceKind {
@@ -84,11 +85,9 @@ func (c clusterCheck) all() {
 	c.autoscaler()
 	c.faultTolerance()
 	c.auth()
-
-	const unsupported = "not supported by this release of Raykeeper"
-	c.forbidIf(c.spec.NetworkPolicy != nil, c.path.Child("networkPolicy"), unsupported)
-	c.forbidIf(c.spec.TLSOptions != nil && ptr.Deref(c.spec.TLSOptions.Enabled, false), c.path.Child("tlsOptions", "enabled"), unsupported)
-	c.forbidIf(c.spec.HistoryServerOptions != nil, c.path.Child("historyServerOptions"), unsupported)
+	c.networkPolicy()
+	c.tls()
+	c.collector()
 }
 
 // node checks what the head and a worker group have in common.

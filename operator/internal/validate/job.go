@@ -19,6 +19,7 @@ var submissionModes = []rayv1.SubmissionMode{rayv1.K8sJobMode, rayv1.SidecarMode
 func Job(cfg *config.Config, j *rayv1.RayJob) field.ErrorList {
 	var f faults
 	f.name(j.Name, maxParentName)
+	f.topologyLabels(cfg, j.Labels)
 	jobCheck{faults: &f, cfg: cfg, spec: &j.Spec, path: specPath}.all(j.Annotations)
 	f.forbidIf(j.Status.JobDeploymentStatus == rayv1.JobDeploymentWaiting && j.Spec.Mode() != rayv1.InteractiveMode,
 		field.NewPath("status", "jobDeploymentStatus"), "only a job in InteractiveMode can be Waiting")

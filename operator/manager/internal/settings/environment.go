@@ -25,6 +25,7 @@ func (s *Settings) readEnvironment(getenv func(string) string) error {
 	env.boolean("ENABLE_RAY_HEAD_CLUSTER_IP_SERVICE", &cfg.HeadClusterIPService)
 	env.boolean("ENABLE_RANDOM_POD_DELETE", &cfg.RandomPodDelete)
 	env.boolean("ENABLE_GCS_FT_REDIS_CLEANUP", &cfg.RedisCleanup)
+	env.boolean("USE_INGRESS_ON_OPENSHIFT", &s.IngressOnOpenShift)
 	env.boolean("ENABLE_ZERO_DOWNTIME", &cfg.ZeroDowntime)
 	env.boolean("DELETE_RAYJOB_CR_AFTER_JOB_FINISHES", &cfg.DeleteFinishedJobs)
 	env.boolean("ENABLE_WEBHOOKS", &s.Webhooks.Enabled)

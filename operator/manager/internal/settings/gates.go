@@ -10,8 +10,6 @@ import (
 	"github.com/raykeeper/raykeeper/operator/config"
 )
 
-var unsupportedGates = []string{"RayClusterNetworkPolicy", "RayClusterMTLS", "RayClusterHistoryServer", "KubernetesWAS"}
-
 // setGates reads a list such as A=true,B=false. The gates are the fields of config.Gates.
 func (s *Settings) setGates(list string) error {
 	chosen := map[string]bool{}
@@ -22,12 +20,6 @@ func (s *Settings) setGates(list string) error {
 		name, value, _ := strings.Cut(entry, "=")
 		name = strings.TrimSpace(name)
 		on, err := strconv.ParseBool(strings.TrimSpace(value))
-		if slices.Contains(unsupportedGates, name) {
-			if on {
-				return fmt.Errorf("--feature-gates: this release does not have %s", name)
-			}
-			continue
-		}
 		if !slices.Contains(gateNames(), name) && name != "AllAlpha" && name != "AllBeta" {
 			return fmt.Errorf("--feature-gates: there is no gate %q; there are %s", name, strings.Join(gateNames(), ", "))
 		}

@@ -30,6 +30,8 @@ type Settings struct {
 	Namespaces []string
 	// UseProxy reaches Ray through the API server.
 	UseProxy bool
+	// IngressOnOpenShift makes Ingresses even where there are Routes.
+	IngressOnOpenShift bool
 	// ClusterResync is the longest that a RayCluster goes without a pass.
 	ClusterResync time.Duration
 
@@ -111,9 +113,20 @@ func (s *Settings) setNamespaces(in *input) error {
 }
 
 func (s *Settings) setScheduler(in *input) error {
-	if in.scheduler != "" || in.volcano {
-		return fmt.Errorf("%s: this release has no batch schedulers", in.name("batch-scheduler"))
+	chosen, flag := config.Scheduler(in.scheduler), in.name("batch-scheduler")
+	if in.volcano {
+		if chosen != "" {
+			return fmt.Errorf("%s is deprecated, and excludes %s", in.name("enable-batch-scheduler"), flag)
+		}
+		chosen = config.Volcano
 	}
+	if !slices.Contains([]config.Scheduler{"", config.Volcano, config.YuniKorn, config.KAI, config.SchedulerPlugins}, chosen) {
+		return fmt.Errorf("%s must be volcano, yunikorn, kai-scheduler or scheduler-plugins, not %q", flag, chosen)
+	}
+	if chosen != "" && s.Operator.Gates.KubernetesWAS {
+		return fmt.Errorf("the feature gate KubernetesWAS excludes %s", flag)
+	}
+	s.Operator.Scheduler = chosen
 	return nil
 }
 

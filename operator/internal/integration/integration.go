@@ -1,0 +1,114 @@
+// Package integration keeps the objects through which a cluster or job uses other projects: batch
+// schedulers, cert-manager, network policies and OpenShift.
+//
+// The other projects' kinds are not cached. So an API that is absent costs nothing at start-up, one
+// that is installed later is used at once, and other tenants' objects take no memory.
+package integration
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
+	"github.com/raykeeper/raykeeper/operator/internal/render"
+	"github.com/raykeeper/raykeeper/operator/internal/spechash"
+)
+
+// Memory saves requests and repeated events. Nothing depends on it for safety.
+type Memory struct {
+	// settled holds the objects that were last found as wanted, by Go type and name.
+	settled map[string]settlement
+	// certificates is the last thing announced about them.
+	certificates pass.EventReason
+	// expiring holds the end of each certificate that has been warned of.
+	expiring map[string]metav1.Time
+}
+
+type settlement struct {
+	wanted spechash.Hash
+	at     time.Time
+}
+
+// Cluster is a valid RayCluster and what a pass has seen of it.
+type Cluster struct {
+	*rayv1.RayCluster
+	Pods []*corev1.Pod
+	// Suspended means that the cluster wants no pod, and has none.
+	Suspended bool
+}
+
+// lacksPods reports whether this pass may create a pod.
+func (c Cluster) lacksPods() bool {
+	live := map[string]int64{}
+	for _, pod := range c.Pods {
+		if pod.DeletionTimestamp == nil {
+			live[pod.Labels[rayv1.NodeTypeLabel]+"/"+pod.Labels[rayv1.GroupLabel]]++
+		}
+	}
+	lacks := live[string(rayv1.HeadNode)+"/"+rayv1.HeadGroupName] == 0
+	for i := range c.Spec.WorkerGroupSpecs {
+		group := &c.Spec.WorkerGroupSpecs[i]
+		lacks = lacks || live[string(rayv1.WorkerNode)+"/"+group.GroupName] < int64(group.DesiredReplicas())*int64(group.Hosts())
+	}
+	return lacks && !c.Suspended
+}
+
+// Outcome is the state of the objects after a pass.
+type Outcome struct {
+	// Missing is why something that pods need is not there. No pod may be created until it is.
+	Missing obstacle.Obstacle
+	// Unapplied is why some other object is not as the spec asks.
+	Unapplied obstacle.Obstacle
+}
+
+// keeper is one pass over the objects of one subject.
+type keeper struct {
+	*pass.Context
+	memory *Memory
+	// thorough distrusts the memory, since a pod may be about to be made.
+	thorough bool
+
+	Outcome
+	errs []error
+}
+
+// KeepCluster goes on past a failure, so that one project's trouble hides no other's.
+func KeepCluster(ctx context.Context, c *pass.Context, memory *Memory, cluster Cluster) (Outcome, error) {
+	cfg := c.Config
+	if cfg.BatchScheduler() == "" && !cfg.Routes && !cfg.Gates.RayClusterNetworkPolicy && !cluster.Spec.UsesTLS() {
+		return Outcome{}, nil
+	}
+	k := &keeper{Context: c, memory: memory, thorough: cluster.lacksPods()}
+	k.keepGang(ctx, cluster)
+	if cfg.Gates.RayClusterNetworkPolicy {
+		k.keepPolicies(ctx, render.NetworkPolicies(cluster.RayCluster))
+	}
+	if cluster.Spec.UsesTLS() {
+		k.keepCertificates(ctx, cluster)
+	}
+	if cfg.Routes {
+		k.keepRoute(ctx, cluster.RayCluster)
+	}
+	return k.Outcome, errors.Join(k.errs...)
+}
+
+// note records a failure. Pods wait only for an object that does not exist at all.
+func (k *keeper) note(blocksPods bool, err error) {
+	if err == nil {
+		return
+	}
+	k.errs = append(k.errs, err)
+	found := obstacle.FromError(err)
+	if blocksPods && k.thorough {
+		// A conflict is no obstacle to report, yet the object is still not known to be there.
+		k.Missing = k.Missing.Or(found).Or(obstacle.Starting)
+	} else {
+		k.Unapplied = k.Unapplied.Or(found)
+	}
+}

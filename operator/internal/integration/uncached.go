@@ -1,0 +1,74 @@
+package integration
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/child"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/spechash"
+)
+
+// trustFor is how long an object that was found as wanted is taken to have stayed so.
+const trustFor = 5 * time.Minute
+
+// unlessSettled calls reach, which gets an object into a wanted state, unless that has lately succeeded
+// for the same state.
+func unlessSettled[State any](k *keeper, obj client.Object, wanted State, reach func() bool) {
+	key, hash := fmt.Sprintf("%T %s", obj, obj.GetName()), spechash.Of(wanted)
+	if last := k.memory.settled[key]; last.wanted == hash && !k.thorough && k.Now().Before(last.at.Add(trustFor)) {
+		return
+	}
+	delete(k.memory.settled, key)
+	if !reach() {
+		return
+	}
+	if k.memory.settled == nil {
+		k.memory.settled = map[string]settlement{}
+	}
+	k.memory.settled[key] = settlement{hash, k.Now()}
+}
+
+// ensure returns the subject's object of the wanted name, creating it if need be.
+func ensure[T any, P child.Object[T]](ctx context.Context, k *keeper, noun child.Noun, wanted P) (P, error) {
+	existing, err := child.FindLive[T, P](ctx, k.Context, wanted.GetName())
+	if err == nil && existing == nil {
+		existing, err = child.Create[T](ctx, k.Context, noun, wanted)
+	}
+	switch {
+	case meta.IsNoMatchError(err):
+		return nil, &obstacle.Error{Obstacle: obstacle.Newf(rayv1.ReasonDependencyMissing, "the cluster lacks an API that is needed: %v", err)}
+	case err != nil:
+		return nil, err
+	case !metav1.IsControlledBy(existing, k.Subject):
+		return nil, child.NameTaken(existing)
+	}
+	return existing, nil
+}
+
+// findOwn returns the subject's object of that name, or nil, also where its API is absent.
+func findOwn[T any, P child.Object[T]](ctx context.Context, k *keeper, name string) (P, error) {
+	existing, err := child.FindLive[T, P](ctx, k.Context, name)
+	if meta.IsNoMatchError(err) || existing != nil && !metav1.IsControlledBy(existing, k.Subject) {
+		return nil, nil
+	}
+	return existing, err
+}
+
+// keep makes an object that pods need, and updates it if edit, which may be nil, reports a change.
+func keep[T any, P child.Object[T]](ctx context.Context, k *keeper, noun child.Noun, wanted P, edit func(existing P) bool) {
+	unlessSettled(k, wanted, wanted, func() bool {
+		existing, err := ensure[T](ctx, k, noun, wanted)
+		if err == nil && edit != nil && edit(existing) {
+			err = child.Update[T](ctx, k.Context, noun, existing)
+		}
+		k.note(existing == nil, err)
+		return err == nil
+	})
+}
