@@ -20,6 +20,7 @@ import (
 
 func newRun(common *flags) *cobra.Command {
 	var seeds int
+	var onCluster liveFlags
 	command := &cobra.Command{
 		Use:   "run [PATH...]",
 		Short: "Replay scenarios",
@@ -30,9 +31,15 @@ func newRun(common *flags) *cobra.Command {
 			if seeds < 1 {
 				return errors.New("--seeds must be at least 1")
 			}
+			if err := onCluster.check(command, paths); err != nil {
+				return err
+			}
 			all, err := load(paths)
 			if err != nil {
 				return err
+			}
+			if onCluster.on {
+				return onCluster.replay(command.Context(), command.OutOrStdout(), all, common.json)
 			}
 			runs, err := simulateAll(command.Context(), all, common.seed, seeds)
 			if err != nil {
@@ -42,6 +49,7 @@ func newRun(common *flags) *cobra.Command {
 		},
 	}
 	command.Flags().IntVar(&seeds, "seeds", 1, "replay each scenario with this many consecutive seeds, and stop at the first that fails")
+	onCluster.addTo(command)
 	return command
 }
 

@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"sync"
 	"time"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
 )
 
 // host is the script.Host of one run.
@@ -31,24 +31,17 @@ type host struct {
 	stopped *stoppedOperator
 }
 
-func newHost(c *Cluster, namespace string, tell func(Line)) *host {
+func newHost(c *Cluster, namespace string, tell func(timeline.Entry)) *host {
 	return &host{
 		cluster: c, namespace: namespace, api: client.NewNamespacedClient(c.api, namespace),
 		story: &story{start: time.Now(), tell: tell}, history: newHistory(), counts: map[scenario.Counter]int{},
 	}
 }
 
-func (h *host) Begin(step *scenario.Step) {
-	var parts map[string]json.RawMessage
-	if encoded, err := json.Marshal(step); err != nil || json.Unmarshal(encoded, &parts) != nil || step.Apply != nil {
-		h.story.say("step", step.Name())
-		return
-	}
-	h.story.say("step", step.Name()+" "+string(parts[step.Name()]))
-}
+func (h *host) Begin(step *scenario.Step) { h.story.say(timeline.Step, timeline.Describe(step)) }
 
 func (h *host) Skipped(step *scenario.Step, cause error) {
-	h.story.say("step", fmt.Sprintf("skipped %s: %v", step.Name(), cause))
+	h.story.say(timeline.Step, fmt.Sprintf("skipped %s: %v", step.Name(), cause))
 }
 
 func (*host) Until(ctx context.Context, limit time.Duration, holds func() bool) bool {

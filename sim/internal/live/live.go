@@ -27,6 +27,7 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
 	"github.com/raykeeper/raykeeper/sim/internal/script"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
 )
 
 const (
@@ -89,12 +90,6 @@ func Unsupported(s *scenario.Scenario) []string {
 	return slices.Compact(found)
 }
 
-// Line is one entry of a run's timeline.
-type Line struct {
-	At          time.Duration
-	Actor, Text string
-}
-
 // Result is the outcome of a run.
 type Result struct {
 	// Err is nil if every step held and the namespace could be removed.
@@ -106,7 +101,7 @@ type Result struct {
 
 // Run plays a scenario in a new namespace, which it removes afterwards even if ctx has ended. It
 // passes the timeline to tell as it happens, one line at a time.
-func (c *Cluster) Run(ctx context.Context, s *scenario.Scenario, tell func(Line)) Result {
+func (c *Cluster) Run(ctx context.Context, s *scenario.Scenario, tell func(timeline.Entry)) Result {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "simrun-"}}
 	if err := c.api.Create(ctx, namespace); err != nil {
 		return Result{Err: fmt.Errorf("creating a namespace: %w", err)}

@@ -20,19 +20,20 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
 	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
 )
 
 // story is the timeline.
 type story struct {
 	mu    sync.Mutex
 	start time.Time
-	tell  func(Line)
+	tell  func(timeline.Entry)
 }
 
 func (s *story) say(actor, text string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.tell(Line{At: time.Since(s.start), Actor: actor, Text: text})
+	s.tell(timeline.Entry{At: time.Since(s.start), Actor: actor, Text: text})
 }
 
 // watch feeds the history and the timeline from the namespace's objects, until ctx ends.
@@ -75,7 +76,7 @@ func (h *host) watch(ctx context.Context) error {
 func (h *host) added(obj client.Object) {
 	if event, ok := obj.(*eventsv1.Event); ok {
 		if isOperatorEvent(event) {
-			h.story.say("operator", fmt.Sprintf("%s/%s: %s: %s", strings.ToLower(event.Regarding.Kind), event.Regarding.Name, event.Reason, event.Note))
+			h.story.say(timeline.Operator, fmt.Sprintf("%s/%s: %s: %s", strings.ToLower(event.Regarding.Kind), event.Regarding.Name, event.Reason, event.Note))
 		}
 		return
 	}

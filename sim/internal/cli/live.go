@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/raykeeper/raykeeper/sim/internal/live"
+	"github.com/raykeeper/raykeeper/sim/internal/report"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
+)
+
+// liveFlags send `run` to a real cluster.
+type liveFlags struct {
+	on         bool
+	kubeconfig string
+}
+
+func (l *liveFlags) addTo(command *cobra.Command) {
+	command.Flags().BoolVar(&l.on, "live", false, "replay on a real cluster, where scenarios kill pods and stop the operator")
+	command.Flags().StringVar(&l.kubeconfig, "kubeconfig", "", "the `file` that names that cluster; there is no default")
+}
+
+func (l *liveFlags) check(command *cobra.Command, paths []string) error {
+	switch flags := command.Flags(); {
+	case l.on != (l.kubeconfig != ""):
+		return errors.New("--live and --kubeconfig FILE go together: the default kubeconfig is never used")
+	case l.on && len(paths) == 0:
+		return errors.New("--live needs the scenarios to replay, such as scenarios/live")
+	case l.on && (flags.Changed("seed") || flags.Changed("seeds")):
+		return errors.New("a real cluster has no seed")
+	}
+	return nil
+}
+
+// replay prints as it goes, since each scenario takes minutes: the timeline of a single scenario, or
+// else a line for each and the timelines of those that fail.
+func (l *liveFlags) replay(ctx context.Context, out io.Writer, all []*scenario.Scenario, asJSON bool) error {
+	cluster, err := live.Connect(ctx, l.kubeconfig)
+	if err != nil {
+		return err
+	}
+	text := out
+	if asJSON {
+		text = io.Discard
+	}
+	var runs []report.Run
+	verdicts := map[string]int{}
+	for _, s := range all {
+		if ctx.Err() != nil {
+			break
+		}
+		run, verdict := replayOne(ctx, cluster, s, text, len(all) == 1)
+		runs = append(runs, run)
+		verdicts[verdict]++
+	}
+	fmt.Fprintf(text, "\n%d passed, %d failed, %d skipped\n", verdicts["PASS"], verdicts["FAIL"], verdicts["SKIP"])
+	if asJSON {
+		err = report.JSON(out, runs)
+	}
+	if verdicts["FAIL"] > 0 || len(runs) < len(all) {
+		return cmp.Or(err, errFailed)
+	}
+	return err
+}
+
+func replayOne(ctx context.Context, cluster *live.Cluster, s *scenario.Scenario, out io.Writer, alone bool) (run report.Run, verdict string) {
+	run.Name = s.Source.Name
+	if needs := live.Unsupported(s); len(needs) > 0 {
+		run.Skipped = "needs the simulator for " + strings.Join(needs, ", ")
+		fmt.Fprintf(out, "SKIP  %-30s %s\n", run.Name, run.Skipped)
+		return run, "SKIP"
+	}
+	var story timeline.Timeline
+	result := cluster.Run(ctx, s, func(entry timeline.Entry) {
+		if story = append(story, entry); alone {
+			_ = timeline.Timeline{entry}.Write(out) // A closed output must not keep the namespace from being removed.
+		}
+	})
+	run.Passed, verdict = result.Err == nil, "PASS"
+	run.VirtualSeconds, run.WallMillis = result.Elapsed.Seconds(), float64(result.Elapsed.Milliseconds())
+	if alone || !run.Passed {
+		run.Timeline = story
+	}
+	var notes []string
+	for _, counter := range slices.Sorted(maps.Keys(result.Counts)) {
+		notes = append(notes, fmt.Sprintf("%s=%d", counter, result.Counts[counter]))
+	}
+	if !run.Passed {
+		run.Failure, verdict = result.Err.Error(), "FAIL"
+		notes = append(notes, "\n      "+run.Failure)
+		if !alone {
+			_ = story.Write(out)
+		}
+	}
+	fmt.Fprintf(out, "%s  %-30s %6s  %s\n", verdict, run.Name, result.Elapsed.Round(time.Second), strings.Join(notes, " "))
+	return run, verdict
+}
