@@ -79,14 +79,16 @@ func (p *jobPass) reconcile(ctx context.Context) error {
 	p.faults = p.Memory.faults.Get(job, func() pass.Faults { return pass.NewFaults(validate.Job(p.Config, job)) })
 
 	before := job.Status.JobDeploymentStatus
-	err := errors.Join(p.deleteStrayClusters(ctx), integration.KeepJob(ctx, &p.Context, &p.Memory.integration, job, !p.faults.Any()), p.step(ctx))
+	gangErr := integration.KeepJob(ctx, &p.Context, &p.Memory.integration, job, !p.faults.Any())
+	err := errors.Join(gangErr, p.deleteStrayClusters(ctx), p.step(ctx))
 	if errors.Is(err, pass.ErrStale) {
 		return err
 	}
 	if job.Status.JobDeploymentStatus != before {
 		p.WakeIn(0)
 	}
-	p.waiting = p.waiting.Worse(obstacle.FromError(err))
+	// Without its gang the pods are unschedulable, which is only the symptom.
+	p.waiting = obstacle.FromError(gangErr).Or(p.waiting.Worse(obstacle.FromError(err)))
 	p.report()
 	return err
 }

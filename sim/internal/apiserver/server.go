@@ -69,6 +69,8 @@ type Server struct {
 	KubeRayCRDs bool
 	// NoGatewayAPI takes away the kinds of the Gateway API.
 	NoGatewayAPI bool
+	// NoIntegrations takes away the foreign kinds.
+	NoIntegrations bool
 	// PodQuota, unless negative, acts as a ResourceQuota on the number of pods.
 	PodQuota int
 
@@ -157,7 +159,7 @@ func (s *Server) Get(kind *kinds.Kind, key types.NamespacedName) (client.Object,
 }
 
 func (s *Server) serves(kind *kinds.Kind) error {
-	if s.NoGatewayAPI && kind.Group == kinds.Gateway.Group {
+	if s.NoGatewayAPI && kind.Group == kinds.Gateway.Group || s.NoIntegrations && kind.Foreign {
 		return &meta.NoKindMatchError{GroupKind: kind.GroupKind(), SearchedVersions: []string{kind.Version}}
 	}
 	return nil

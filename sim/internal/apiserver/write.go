@@ -140,7 +140,7 @@ func (s *Server) current(kind *kinds.Kind, obj client.Object) (client.Object, er
 	if err != nil {
 		return nil, err
 	}
-	isCustom := kind.IsRay() || kind.Group == kinds.Gateway.Group
+	isCustom := kind.IsRay() || kind.Foreign || kind.Group == kinds.Gateway.Group
 	switch version := obj.GetResourceVersion(); {
 	case obj.GetUID() != "" && obj.GetUID() != old.GetUID():
 		return nil, wrongUID(kind, obj.GetUID(), old)

@@ -38,6 +38,7 @@ type Scheduler struct {
 func NewScheduler(k *kernel.Kernel, api *apiserver.Server, world *scenario.World) *Scheduler {
 	s := &Scheduler{kernel: k, api: api, world: world, random: k.Random("scheduler"), bound: map[types.UID]int{}}
 	api.Watch(s.podChanged, kinds.Pod)
+	api.Watch(func(*apiserver.Commit) { s.Retry() }, kinds.VolcanoPodGroup, kinds.CoschedulingPodGroup, kinds.WorkloadPodGroup)
 	return s
 }
 
@@ -77,6 +78,8 @@ func (s *Scheduler) schedule(name string) bool {
 	cpus, gpus := demand(pod)
 	condition := corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, LastTransitionTime: s.api.Now()}
 	switch {
+	case s.awaitsGang(pod):
+		condition.Message = "pod group is not ready"
 	case cpus > largestNodeCPUs:
 		condition.Message = "0/3 nodes are available: 3 Insufficient cpu."
 	case gpus > 0 && !s.world.GPUs.Allows(s.gpus+gpus):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 	"time"
@@ -14,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raykeeper/raykeeper/deploy"
+	"github.com/raykeeper/raykeeper/operator/config"
 	"github.com/raykeeper/raykeeper/operator/kube"
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
@@ -25,15 +27,26 @@ const (
 	apiTimeout        = time.Minute
 )
 
-// chartRules is what every install of the chart lets the operator do.
-var chartRules = sync.OnceValue(func() []rbacv1.PolicyRule {
+// chartRules is what the chart lets the operator do, by the setting that asks for it.
+var chartRules = sync.OnceValue(func() map[string][]rbacv1.PolicyRule {
 	rules, err := deploy.Rules()
 	utilruntime.Must(err)
-	return rules["always"]
+	return rules
 })
 
-func allowed(verb string, kind *kinds.Kind, subresource string) bool {
-	return slices.ContainsFunc(chartRules(), func(rule rbacv1.PolicyRule) bool {
+// rulesFor returns the rules of a chart that was installed with an operator's settings.
+func rulesFor(cfg *config.Config) []rbacv1.PolicyRule {
+	rules := slices.Concat(chartRules()["always"], chartRules()[string(cfg.Scheduler)])
+	for gate, on := range reflect.ValueOf(cfg.Gates).Fields() {
+		if on.Bool() {
+			rules = append(rules, chartRules()[gate.Name]...)
+		}
+	}
+	return rules
+}
+
+func (h *Host) allowed(verb string, kind *kinds.Kind, subresource string) bool {
+	return slices.ContainsFunc(h.rules, func(rule rbacv1.PolicyRule) bool {
 		return slices.Contains(rule.Verbs, verb) && slices.Contains(rule.APIGroups, kind.Group) &&
 			slices.Contains(rule.Resources, kind.Resource.Resource+subresource)
 	})
@@ -50,7 +63,7 @@ func (c apiClient) request(verb string, call Call, apply func() error, deliver f
 	if call.Verb == scenario.UpdateStatus {
 		subresource = "/status"
 	}
-	if !allowed(verb, call.Kind, subresource) {
+	if !c.process.host.allowed(verb, call.Kind, subresource) {
 		c.process.running.giveUp(Forbidden, fmt.Sprintf("the chart's rules do not let the operator %s %s%s", verb, call.Kind.Resource.Resource, subresource))
 	}
 	return c.process.send(request{

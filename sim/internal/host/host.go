@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raykeeper/raykeeper/operator"
@@ -53,6 +54,7 @@ type Host struct {
 	world    *world.World
 	kernel   *kernel.Kernel
 	config   config.Config
+	rules    []rbacv1.PolicyRule
 	build    Build
 	observer Observer
 	random   kernel.Random
@@ -80,7 +82,7 @@ type process struct {
 
 // New returns a host whose operator has not started.
 func New(w *world.World, cfg config.Config, build Build, observer Observer) *Host {
-	h := &Host{world: w, kernel: w.Kernel, config: cfg, build: build, observer: observer, random: w.Kernel.Random("host")}
+	h := &Host{world: w, kernel: w.Kernel, config: cfg, rules: rulesFor(&cfg), build: build, observer: observer, random: w.Kernel.Random("host")}
 	lags := []time.Duration{2 * time.Millisecond, 30 * time.Millisecond, 400 * time.Millisecond}
 	h.usualLag = lags[h.random.IntN(len(lags))]
 	w.API.Watch(func(commit *apiserver.Commit) {

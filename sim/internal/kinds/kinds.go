@@ -15,6 +15,7 @@ import (
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/foreign"
 )
 
 // Kind describes one namespaced kind.
@@ -27,6 +28,8 @@ type Kind struct {
 	Index int
 	// Type is the Go struct.
 	Type reflect.Type
+	// Foreign marks the kinds of batch schedulers, cert-manager and OpenShift.
+	Foreign bool
 
 	listType     reflect.Type
 	spec, status []int
@@ -58,12 +61,21 @@ var (
 	RoleBinding    = define[rbacv1.RoleBinding, rbacv1.RoleBindingList](rbacv1.SchemeGroupVersion, "rolebindings")
 	Gateway        = define[gatewayv1.Gateway, gatewayv1.GatewayList](gateway, "gateways")
 	HTTPRoute      = define[gatewayv1.HTTPRoute, gatewayv1.HTTPRouteList](gateway, "httproutes")
+
+	VolcanoPodGroup      = defineForeign[foreign.VolcanoPodGroup]("scheduling.volcano.sh", "v1beta1", "PodGroup")
+	CoschedulingPodGroup = defineForeign[foreign.CoschedulingPodGroup]("scheduling.x-k8s.io", "v1alpha1", "PodGroup")
+	Workload             = defineForeign[foreign.Workload]("scheduling.k8s.io", "v1alpha2", "Workload")
+	WorkloadPodGroup     = defineForeign[foreign.WorkloadPodGroup]("scheduling.k8s.io", "v1alpha2", "PodGroup")
+	Issuer               = defineForeign[foreign.Issuer]("cert-manager.io", "v1", "Issuer")
+	Certificate          = defineForeign[foreign.Certificate]("cert-manager.io", "v1", "Certificate")
+	Route                = defineForeign[foreign.Route]("route.openshift.io", "v1", "Route")
 )
 
 // All holds every known kind.
 var All = []*Kind{
 	RayCluster, RayJob, RayService, RayCronJob, Pod, Service, Secret, ConfigMap, ServiceAccount, ResourceQuota,
 	Claim, Job, EndpointSlice, Ingress, NetworkPolicy, Role, RoleBinding, Gateway, HTTPRoute,
+	VolcanoPodGroup, CoschedulingPodGroup, Workload, WorkloadPodGroup, Issuer, Certificate, Route,
 }
 
 var byType = func() map[reflect.Type]*Kind {
@@ -89,6 +101,13 @@ func define[Object, List any](version schema.GroupVersion, resource string) *Kin
 		spec:             spec.Index,
 		status:           status.Index,
 	}
+}
+
+// defineForeign defines a kind of an integration. Those are never listed, and several share one name.
+func defineForeign[Object any](group, version, name string) *Kind {
+	kind := define[Object, struct{}](schema.GroupVersion{Group: group, Version: version}, strings.ToLower(name)+"s")
+	kind.Kind, kind.Foreign = name, true
+	return kind
 }
 
 // Of returns the kind of an object, or nil if it is not known.

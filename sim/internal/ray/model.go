@@ -67,6 +67,8 @@ func (m *Model) launch(process *kubelet.Process) bool {
 		m.startHead(process)
 	case isFirst && rayapi.IsWorker(process.Pod):
 		m.startWorker(process)
+	case process.Container.Name == rayapi.CertificateContainer:
+		m.awaitCertificate(process)
 	case process.Container.Name == rayapi.WaitContainer:
 		m.await(process, func() bool { return m.gcsOf(process) != nil }, func() { process.ExitAfter(m.random.Around(time.Second), 0) })
 	case strings.Contains(process.CommandLine(), "ray job "):

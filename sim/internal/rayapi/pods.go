@@ -17,9 +17,10 @@ const (
 
 // Names of the containers that the operator adds.
 const (
-	WaitContainer       = "wait-gcs-ready"
-	AutoscalerContainer = "autoscaler"
-	SubmitterContainer  = "ray-job-submitter"
+	WaitContainer        = "wait-gcs-ready"
+	CertificateContainer = "wait-for-tls-ip-san"
+	AutoscalerContainer  = "autoscaler"
+	SubmitterContainer   = "ray-job-submitter"
 )
 
 // IsHead reports whether a pod is a cluster's head.

@@ -39,6 +39,8 @@ type World struct {
 	Propagation *Duration  `json:"propagation,omitempty"`
 	CRDs        CRDs       `json:"crds,omitempty"`
 	GatewayAPI  GatewayAPI `json:"gatewayAPI,omitempty"`
+	// Integrations is the state of the batch schedulers' APIs, cert-manager and Routes.
+	Integrations GatewayAPI `json:"integrations,omitempty"`
 }
 
 // Merge returns w with every setting that change makes.
@@ -96,6 +98,8 @@ func (GatewayAPI) choices() []string { return []string{"installed", "absent", "s
 type Operator struct {
 	Gates                 map[Gate]bool `json:"gates,omitempty"`
 	Concurrency           int           `json:"concurrency,omitempty"`
+	BatchScheduler        Scheduler     `json:"batchScheduler,omitempty"`
+	OpenShift             *bool         `json:"openShift,omitempty"`
 	DeterministicHeadName *bool         `json:"deterministicHeadName,omitempty"`
 	HeadClusterIPService  *bool         `json:"headClusterIPService,omitempty"`
 	RandomPodDelete       *bool         `json:"randomPodDelete,omitempty"`
@@ -104,6 +108,13 @@ type Operator struct {
 	DeleteFinishedJobs    *bool         `json:"deleteFinishedJobs,omitempty"`
 	SubmitterGracePeriod  *Duration     `json:"submitterGracePeriod,omitempty"`
 	JobCheckTimeout       *Duration     `json:"jobCheckTimeout,omitempty"`
+}
+
+// Scheduler is a value of the operator's --batch-scheduler.
+type Scheduler config.Scheduler
+
+func (Scheduler) choices() []string {
+	return []string{string(config.Volcano), string(config.YuniKorn), string(config.KAI), string(config.SchedulerPlugins)}
 }
 
 // Gate is the name of a feature gate.
@@ -128,6 +139,8 @@ func (o *Operator) Config() (config.Config, error) {
 		field.SetBool(on)
 	}
 	c.Concurrency = max(c.Concurrency, o.Concurrency)
+	c.Scheduler = config.Scheduler(o.BatchScheduler)
+	override(&c.Routes, o.OpenShift)
 	override(&c.Pods.DeterministicHeadName, o.DeterministicHeadName)
 	override(&c.HeadClusterIPService, o.HeadClusterIPService)
 	override(&c.RandomPodDelete, o.RandomPodDelete)

@@ -6,6 +6,7 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/controlplane"
 	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
 	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
 	"github.com/raykeeper/raykeeper/sim/internal/network"
 	"github.com/raykeeper/raykeeper/sim/internal/ray"
@@ -24,6 +25,7 @@ type World struct {
 
 	scheduler *controlplane.Scheduler
 	jobs      *controlplane.Jobs
+	issuer    *controlplane.CertManager
 	traffic   traffic
 }
 
@@ -33,10 +35,12 @@ func New(seed uint64, settings scenario.World) *World {
 	w := &World{Kernel: k, Settings: &settings, API: apiserver.New(k)}
 	w.scheduler = controlplane.NewScheduler(k, w.API, w.Settings)
 	w.jobs = controlplane.NewJobs(k, w.API)
+	w.issuer = controlplane.NewCertManager(k, w.API, w.Settings)
 	controlplane.StartCollector(k, w.API)
 	w.Kubelet = kubelet.New(k, w.API, w.Settings)
 	w.Network = network.New(k, w.API, w.Settings)
 	w.Ray = ray.New(k, w.API, w.Kubelet, w.Network, w.Settings)
+	w.API.Watch(func(*apiserver.Commit) { w.Ray.Recheck() }, kinds.Certificate)
 	w.traffic.random = k.Random("traffic")
 	w.Ray.OnChange = w.accountTraffic
 	w.applySettings()
@@ -60,10 +64,12 @@ func (w *World) Heal() {
 func (w *World) applySettings() {
 	w.API.KubeRayCRDs = w.Settings.CRDs == scenario.KubeRayCRDs
 	w.API.NoGatewayAPI = w.Settings.GatewayAPI == scenario.GatewayAbsent
+	w.API.NoIntegrations = w.Settings.Integrations == scenario.GatewayAbsent
 	if w.API.PodQuota = -1; w.Settings.Quota.Limits() {
 		w.API.PodQuota = int(*w.Settings.Quota)
 	}
 	w.scheduler.Retry()
 	w.jobs.Retry()
+	w.issuer.Retry()
 	w.Network.RetryGateways()
 }
