@@ -125,6 +125,11 @@ func validatePodUpdate(old, pod *corev1.Pod) field.ErrorList {
 	return nil
 }
 
+// QuotaIsFull reports whether a new pod would be refused.
+func (s *Server) QuotaIsFull() bool {
+	return s.checkQuota(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: Namespace}}) != nil
+}
+
 func (s *Server) checkQuota(pod *corev1.Pod) error {
 	name, limit := "pods", s.PodQuota
 	for _, quota := range All[*corev1.ResourceQuota](s) {

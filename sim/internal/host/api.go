@@ -19,6 +19,7 @@ import (
 	"github.com/raykeeper/raykeeper/operator/kube"
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
 )
 
@@ -91,7 +92,7 @@ func (c apiClient) exchange(verb string, call Call, obj client.Object, apply fun
 }
 
 func callOn(verb scenario.Verb, obj client.Object) Call {
-	return Call{Verb: verb, Kind: apiserver.KindOf(obj), Name: obj.GetName()}
+	return Call{Verb: verb, Kind: apiserver.KindOf(obj), Name: obj.GetName(), Cluster: obj.GetLabels()[rayapi.ClusterLabel]}
 }
 
 func (c apiClient) Get(_ context.Context, key client.ObjectKey, into client.Object) error {

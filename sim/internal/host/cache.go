@@ -40,7 +40,7 @@ type handler struct {
 type change struct {
 	key      types.NamespacedName
 	object   client.Object
-	due      time.Duration
+	at, due  time.Duration
 	byOthers bool
 }
 
@@ -67,7 +67,7 @@ func (i *informer) list() {
 
 func (i *informer) receive(commit *apiserver.Commit) {
 	h := i.process.host
-	c := change{key: client.ObjectKeyFromObject(commit.Object()), byOthers: commit.Actor != apiserver.Operator}
+	c := change{key: client.ObjectKeyFromObject(commit.Object()), at: commit.At, byOthers: commit.Actor != apiserver.Operator}
 	if i.admits(commit.New) {
 		c.object = commit.New
 	} else if !i.admits(commit.Old) {
@@ -212,6 +212,26 @@ func (r cacheReader) List(_ context.Context, into client.ObjectList, scope kube.
 	r.process.host.random.Shuffle(len(found), func(a, b int) { found[a], found[b] = found[b], found[a] })
 	kinds.Fill(into, found)
 	return nil
+}
+
+// staleness returns the time of the oldest commit that the caches do not show yet, or else the present.
+func (p *process) staleness() time.Duration {
+	oldest := p.host.kernel.Elapsed()
+	for _, informer := range p.informers {
+		if informer != nil && len(informer.backlog) > 0 {
+			oldest = min(oldest, informer.backlog[0].at)
+		}
+	}
+	return oldest
+}
+
+// Horizon is the time before which the running pass can know of every commit. What has changed since
+// may be news to it, through no fault of its own.
+func (h *Host) Horizon() time.Duration {
+	if h.process == nil || h.process.running == nil {
+		return h.kernel.Elapsed()
+	}
+	return h.process.running.horizon
 }
 
 // Cached is the number of objects in the operator's caches.

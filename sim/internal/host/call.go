@@ -16,6 +16,8 @@ type Call struct {
 	Kind *kinds.Kind
 	// Name is the object's, or for Ray that of the Service or the pod that is called.
 	Name string
+	// Cluster is the cluster that the object is labelled with, if the request carries one.
+	Cluster string
 }
 
 // IsWrite reports whether the request may change something.
@@ -135,6 +137,9 @@ func (p *process) send(r request) error {
 		panic(unwind{})
 	}
 	how := fault.How
+	if how != "" {
+		h.slowUntil = max(h.slowUntil, h.kernel.Elapsed()+r.timeout)
+	}
 	switch how {
 	case scenario.CrashBefore:
 		crash()

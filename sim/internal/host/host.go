@@ -36,12 +36,13 @@ type Observer interface {
 	Broke(what Defect, message string)
 }
 
-// Defect is a way in which the operator breaks its host's rules.
+// Defect is a property that only the host can see the operator break.
 type Defect string
 
 // The defects.
 const (
-	Panic     Defect = "panic"
+	Panic     Defect = "P15"
+	Starved   Defect = "L11"
 	HotLoop   Defect = "hot-loop"
 	Forbidden Defect = "rbac"
 )
@@ -66,6 +67,8 @@ type Host struct {
 	comeback   *kernel.Timer
 	callFaults []*callFault
 	lags       []*lag
+	// slowUntil is when the last request that a fault struck has ended.
+	slowUntil time.Duration
 }
 
 // process is one run of the operator's binary.

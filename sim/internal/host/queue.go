@@ -22,6 +22,8 @@ const (
 	hotWindow = 2 * time.Minute
 	// mostCalls is far more than any pass needs of its seams.
 	mostCalls = 200_000
+	// longestWait is how long other objects may keep one from its turn, unless requests are being disturbed.
+	longestWait = 5 * time.Second
 )
 
 // queue is one controller's work queue. As in controller-runtime's, an object is queued at most once,
@@ -43,6 +45,7 @@ type item struct {
 	failures       int
 	passes         int
 	countedSince   time.Duration
+	readyAt        time.Duration
 }
 
 func newQueue(p *process, controller operator.Controller) *queue {
@@ -68,9 +71,14 @@ func (q *queue) add(it *item) {
 		return
 	}
 	if it.queued = true; !it.inPass {
-		q.ready = append(q.ready, it)
+		q.push(it)
 		q.dispatch()
 	}
+}
+
+func (q *queue) push(it *item) {
+	it.readyAt = q.process.host.kernel.Elapsed()
+	q.ready = append(q.ready, it)
 }
 
 func (q *queue) dispatch() {
@@ -98,6 +106,8 @@ type worker struct {
 	queue *queue
 	task  *kernel.Task
 	calls int
+	// horizon is that of the current pass.
+	horizon time.Duration
 }
 
 // unwind is the panic that ends the passes of a process that has died.
@@ -147,7 +157,10 @@ func (w *worker) pass(it *item) {
 	if it.passes++; it.passes > hotPasses {
 		w.giveUp(HotLoop, fmt.Sprintf("%s/%s got over %d passes within %s while nobody else changed anything", q.controller.Name, it.key.Name, hotPasses, hotWindow))
 	}
-	it.queued, it.inPass, w.calls = false, true, 0
+	if waited := h.kernel.Elapsed() - it.readyAt; waited > longestWait && h.slowUntil < it.readyAt && h.world.Settings.APILatency == nil {
+		w.giveUp(Starved, fmt.Sprintf("%s/%s waited %s for a worker, behind other objects", q.controller.Name, it.key.Name, waited.Round(time.Second)))
+	}
+	it.queued, it.inPass, w.calls, w.horizon = false, true, 0, q.process.staleness()
 	result, err := q.controller.Reconciler.Reconcile(quiet, reconcile.Request{NamespacedName: it.key})
 	it.inPass = false
 
@@ -159,7 +172,7 @@ func (w *worker) pass(it *item) {
 		it.failures = 0
 	}
 	if it.queued {
-		q.ready = append(q.ready, it)
+		q.push(it)
 	} else if delay > 0 {
 		it.requeue = h.kernel.After(delay, func() { q.add(it) })
 	}

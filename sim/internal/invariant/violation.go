@@ -12,8 +12,40 @@ import (
 // Property names what was violated.
 type Property string
 
-// Step is the property that a scenario's own steps and checks hold.
-const Step Property = "step"
+// The properties. docs/simulator.md states them. P15 and L11 are the host's to judge.
+const (
+	OneHead           Property = "P1"
+	NoOvershoot       Property = "P2"
+	JustifiedDeletion Property = "P3"
+	FieldsKeepOwner   Property = "P4"
+	OneRun            Property = "P5"
+	TrueVerdict       Property = "P6"
+	CoherentStatus    Property = "P7"
+	StartGate         Property = "P8"
+	ServedTraffic     Property = "P9"
+	OwnRevision       Property = "P10"
+	CausedRollout     Property = "P11"
+	OrderedTeardown   Property = "P12"
+	ValidIdentities   Property = "P13"
+	ExactCron         Property = "P14"
+	BoundedChurn      Property = "P16"
+
+	Capacity         Property = "L1"
+	EditsLand        Property = "L2"
+	JobsEnd          Property = "L3"
+	Stopped          Property = "L4"
+	NoLeaks          Property = "L5"
+	DeletionEnds     Property = "L6"
+	RolloutsSettle   Property = "L7"
+	StatusCatchesUp  Property = "L8"
+	WaitingExplained Property = "L9"
+	TimersFire       Property = "L10"
+
+	// Step is that a scenario's own steps and checks hold.
+	Step Property = "step"
+	// Pending is no violation, but something that is worth waiting for before a run is judged.
+	Pending Property = "pending"
+)
 
 // Violation is the first thing that went wrong in a run.
 type Violation struct {
@@ -24,4 +56,8 @@ type Violation struct {
 
 func (v *Violation) Error() string {
 	return fmt.Sprintf("%s at %s: %s", v.Property, timeline.Clock(v.At), v.Message)
+}
+
+func lacks(property Property, format string, args ...any) *Violation {
+	return &Violation{Property: property, Message: fmt.Sprintf(format, args...)}
 }

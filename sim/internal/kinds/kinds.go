@@ -78,6 +78,9 @@ var All = []*Kind{
 	VolcanoPodGroup, CoschedulingPodGroup, Workload, WorkloadPodGroup, Issuer, Certificate, Route,
 }
 
+// Ray holds the operator's own kinds.
+var Ray = []*Kind{RayCluster, RayJob, RayService, RayCronJob}
+
 var byType = func() map[reflect.Type]*Kind {
 	index := map[reflect.Type]*Kind{}
 	for i, kind := range All {

@@ -15,8 +15,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
-	"github.com/raykeeper/raykeeper/sim/internal/script"
 )
 
 //go:embed client.py
@@ -145,7 +145,7 @@ func (h *host) prepareClient(ctx context.Context, to *rayv1.RayService, path str
 		return "", err
 	}
 	var service corev1.Service
-	if err := h.api.Get(ctx, client.ObjectKey{Name: script.ServeService(to)}, &service); err != nil {
+	if err := h.api.Get(ctx, client.ObjectKey{Name: rayapi.ServeService(to)}, &service); err != nil {
 		return "", err
 	}
 	if len(service.Spec.Ports) == 0 {

@@ -19,6 +19,16 @@ type Config struct {
 	ProxyLocation string
 }
 
+// Fingerprint is equal for configs that declare the same applications.
+func (c Config) Fingerprint() string {
+	echoes := make([]string, len(c.Apps))
+	for i, app := range c.Apps {
+		echoes[i] = app.Echo
+	}
+	slices.Sort(echoes)
+	return strings.Join(echoes, "\n")
+}
+
 // AppConfig is one application of a Config.
 type AppConfig struct {
 	Name string

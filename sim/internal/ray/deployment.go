@@ -176,3 +176,9 @@ func (a *App) Serves() bool {
 		return !slices.ContainsFunc(d.replicas, (*replica).serves)
 	})
 }
+
+// Stuck reports whether the application has failed, or has a replica that no node can take.
+func (a *App) Stuck() bool {
+	return a.Status == rayv1.ApplicationDeployFailed ||
+		slices.ContainsFunc(a.deployments, func(d *deployment) bool { return len(d.replicas) < d.target && d.place() == nil })
+}

@@ -20,7 +20,8 @@ const (
 	ConfigAccepted
 	// AppChanged has an App with a new status.
 	AppChanged
-	// StorageErased has a Storage, and as Node a head that still writes to it, if there is one.
+	// StorageErased has a Storage, as Detail the name of the cluster that it was done for, and as Node
+	// a head that still writes to it, if there is one.
 	StorageErased
 	// SubmitterDeclined has the Detail of why a submitter did not submit.
 	SubmitterDeclined

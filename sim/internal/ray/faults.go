@@ -49,6 +49,9 @@ func (m *Model) lift(f *fault) {
 	m.stepCluster(f.cluster)
 }
 
+// Faulty reports whether a fault is in force.
+func (m *Model) Faulty() bool { return len(m.faults) > 0 }
+
 // Heal ends every fault.
 func (m *Model) Heal() {
 	for len(m.faults) > 0 {

@@ -15,6 +15,8 @@ const (
 	defaultRun   = 10 * time.Second
 	startTimeout = 15 * time.Minute
 	stopDelay    = 3 * time.Second
+	// endless is the least running time of a driver that Hurry leaves alone.
+	endless = time.Hour
 )
 
 // Job is one submission: Ray's record of it, and what has really become of it.
@@ -37,6 +39,10 @@ type Job struct {
 	// noticeAt is when a job manager can first tell that the job is lost.
 	noticeAt time.Duration
 	next     *kernel.Timer
+	// finish ends a driver that is not endless as it would have ended.
+	finish func()
+	// lastRead is pending while a submitter prints the end of the log.
+	lastRead *kernel.Timer
 }
 
 // Running reports whether the entrypoint's process exists.
@@ -100,7 +106,7 @@ func (j *Job) run() {
 	j.Started, j.running = true, true
 	j.Record.Status, j.Record.Message = rayv1.JobStatusRunning, "Job is currently running."
 	m.emit(Event{Kind: DriverStarted, Node: j.node, Job: j})
-	j.next = j.node.process.After(runs, func() {
+	finish := func() {
 		j.Record.ExitCode = &exitCode
 		if exitCode == 0 {
 			j.end(rayv1.JobStatusSucceeded, "", "Job finished successfully.")
@@ -108,10 +114,36 @@ func (j *Job) run() {
 		}
 		j.end(rayv1.JobStatusFailed, "JOB_ENTRYPOINT_COMMAND_ERROR",
 			fmt.Sprintf("Job entrypoint command failed with exit code %d, last available logs (truncated to 20,000 chars):\n", exitCode))
-	})
+	}
+	if runs < endless {
+		j.finish = finish
+		if m.hurried {
+			runs = min(runs, defaultRun)
+		}
+	}
+	j.next = j.node.process.After(runs, finish)
 	if j.StopAsked {
 		j.stopDriver()
 	}
+}
+
+// Hurry makes every driver, now and later, come to its own end within seconds, unless it is endless.
+func (m *Model) Hurry() {
+	m.hurried = true
+	for _, j := range m.jobs {
+		if j.running && j.finish != nil && j.next.Due() > m.kernel.Elapsed()+defaultRun {
+			j.next.Cancel()
+			j.next = j.node.process.After(m.random.Between(0, defaultRun), j.finish)
+		}
+	}
+}
+
+// BeingRead reports whether a submitter has yet to print the end of the log.
+func (j *Job) BeingRead() bool { return j.lastRead.Pending() }
+
+// Ending reports whether the job is about to start, or to end by itself.
+func (j *Job) Ending() bool {
+	return !j.Ended() && j.next.Pending() && j.next.Due() <= j.Session.model.kernel.Elapsed()+defaultRun
 }
 
 func (m *Model) behaviourOf(entrypoint string) (runs time.Duration, exitCode int32) {

@@ -43,6 +43,7 @@ type Model struct {
 	sessions  int
 	jobs      []*Job
 	runs      int
+	hurried   bool
 	waiters   []waiter
 	followers []*follower
 	faults    []*fault

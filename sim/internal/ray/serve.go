@@ -25,7 +25,7 @@ type serve struct {
 	started bool
 	// proxyLocation is fixed by the first config.
 	proxyLocation string
-	capacity      *float64
+	config        Config
 	apps          []*App
 	// hasRoutes means that an application has been imported at some time.
 	hasRoutes bool
@@ -64,19 +64,22 @@ func (s *Session) App(name string) *App {
 	return nil
 }
 
+// Config returns the last config that the session accepted.
+func (s *Session) Config() Config { return s.serve.config }
+
 // Capacity is the target capacity in percent.
 func (s *Session) Capacity() float64 {
-	if s.serve.capacity == nil {
+	if s.serve.config.Capacity == nil {
 		return 100
 	}
-	return *s.serve.capacity
+	return *s.serve.config.Capacity
 }
 
 func (s *serve) apply(config Config, by apiserver.Actor) {
 	if !s.started {
 		s.started, s.proxyLocation = true, config.ProxyLocation
 	}
-	s.capacity = config.Capacity
+	s.config = config
 	for _, app := range s.apps {
 		if !app.deleting && !slices.ContainsFunc(config.Apps, func(kept AppConfig) bool { return kept.Name == app.Config.Name }) {
 			app.pending.Cancel()
@@ -205,8 +208,8 @@ func (s *serve) nodeDied(n *Node) {
 
 func (s *serve) report() dashboard.Serve {
 	report := dashboard.Serve{Applications: make(map[string]dashboard.Application, len(s.apps))}
-	if s.capacity != nil {
-		report.TargetCapacity = new(*s.capacity)
+	if capacity := s.config.Capacity; capacity != nil {
+		report.TargetCapacity = new(*capacity)
 	}
 	for _, app := range s.apps {
 		reported := dashboard.Application{Status: app.Status, Message: app.Message, Deployments: map[string]dashboard.Deployment{}}

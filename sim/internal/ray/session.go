@@ -9,6 +9,7 @@ import (
 
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
 // Session is the state that GCS holds. Without external storage it ends with its head.
@@ -103,7 +104,7 @@ func (m *Model) runCleanup(process *kubelet.Process) {
 		return
 	}
 	process.After(m.random.Around(2*time.Second), func() {
-		event := Event{Kind: StorageErased, Storage: m.storageOf(process)}
+		event := Event{Kind: StorageErased, Storage: m.storageOf(process), Detail: process.Pod.Labels[rayapi.ClusterLabel]}
 		if s := m.stored[event.Storage]; s != nil {
 			event.Node = s.Head()
 		}

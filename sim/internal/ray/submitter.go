@@ -187,7 +187,7 @@ func (m *Model) endStreams(matches func(*follower) bool, how scenario.Cut) (foun
 		case how == scenario.CutReset || f.judges && f.job.Record.Status == rayv1.JobStatusFailed:
 			f.process.ExitAfter(delay, 1)
 		default:
-			f.process.After(delay, f.then)
+			f.job.lastRead = f.process.After(delay, f.then)
 		}
 		return true
 	})

@@ -69,12 +69,3 @@ type Simulator interface {
 	Host
 	Inject(ctx context.Context, fault *scenario.Fault, find Finder) error
 }
-
-// ServeService is the name of the Service through which a RayService's clients reach it, unless it
-// upgrades incrementally: then they use its Gateway.
-func ServeService(of *rayv1.RayService) string {
-	if custom := of.Spec.ServeService; custom != nil && custom.Name != "" {
-		return custom.Name
-	}
-	return of.Name + "-serve-svc"
-}

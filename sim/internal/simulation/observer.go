@@ -13,6 +13,7 @@ import (
 
 // Started implements host.Observer.
 func (r *run) Started(version string) {
+	r.monitor.Disturbed()
 	if r.API.Revision() > 0 {
 		r.narrator.Sayf(timeline.Operator, "starts as version %s, remembering nothing", version)
 	}
@@ -28,7 +29,8 @@ func (r *run) Stopped(crashed bool) {
 }
 
 // Called implements host.Observer.
-func (r *run) Called(call host.Call, how scenario.Failure, _ error) {
+func (r *run) Called(call host.Call, how scenario.Failure, err error) {
+	r.monitor.Called(call, how, err)
 	r.tally.calls++
 	r.tally.note(r.Kernel.Elapsed(), string(call.Verb), call.Name, string(how))
 	if how != "" {
@@ -41,6 +43,7 @@ func (r *run) Called(call host.Call, how scenario.Failure, _ error) {
 func (r *run) Recorded(regarding client.Object, event kube.Event) {
 	r.tally.counts[scenario.Events(event.Reason)]++
 	r.Kernel.Notice()
+	r.monitor.Recorded(regarding, event)
 	if event.Type == kube.Warning {
 		r.narrator.Sayf(timeline.Operator, "warns on %s/%s, %s: %s", apiserver.KindOf(regarding).Name, regarding.GetName(), event.Reason, event.Note)
 	}
@@ -48,9 +51,5 @@ func (r *run) Recorded(regarding client.Object, event kube.Event) {
 
 // Broke implements host.Observer.
 func (r *run) Broke(what host.Defect, message string) {
-	property := invariant.Property(what)
-	if what == host.Panic {
-		property = "P15"
-	}
-	r.violate(property, message)
+	r.violate(invariant.Property(what), message)
 }

@@ -33,7 +33,7 @@ func (r *run) outcome() Outcome {
 	for _, counter := range scenario.Counters {
 		o.Counts[counter] = r.count(counter)
 	}
-	for _, kind := range []*kinds.Kind{kinds.RayCluster, kinds.RayJob, kinds.RayService, kinds.RayCronJob} {
+	for _, kind := range kinds.Ray {
 		for _, obj := range r.API.Objects(kind).All() {
 			if metav1.GetControllerOfNoCopy(obj) != nil {
 				continue

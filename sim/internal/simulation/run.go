@@ -49,7 +49,8 @@ type Result struct {
 	// Writes counts the operator's writes until the last step ended.
 	Writes   int
 	Timeline timeline.Timeline
-	// Coverage counts what the run reached, under keys that start with "state/", "fault/" or "premise/".
+	// Coverage counts what the run reached, under keys that start with "state/", "reason/", "step/",
+	// "fault/" or "premise/".
 	Coverage map[string]int
 	Outcome  Outcome
 }
@@ -61,6 +62,7 @@ func (r *Result) Passed() bool { return r.Violation == nil }
 type run struct {
 	*world.World
 	operator  *host.Host
+	monitor   *invariant.Monitor
 	narrator  *timeline.Narrator
 	tally     tally
 	violation *invariant.Violation
@@ -88,6 +90,7 @@ func Run(s *scenario.Scenario, seed uint64, options Options) Result {
 	}
 	r.operator = host.New(r.World, config, options.Build, r)
 	defer r.operator.Close()
+	r.monitor = invariant.Watch(r.World, config, r.operator.Horizon, r.violate, r.tally.coverage)
 	if d := options.Disturb; d.Write > 0 {
 		r.operator.FailWrite(d.Write, d.How, d.Delay)
 	}
@@ -97,10 +100,18 @@ func Run(s *scenario.Scenario, seed uint64, options Options) Result {
 		r.violate(invariant.Step, failure.Error())
 	}
 	result.Writes = r.operator.Writes
+	story := len(r.narrator.Timeline())
+	r.comeToRest()
+	result.Outcome = r.outcome()
+	r.tearDown()
+	if result.Timeline = r.narrator.Timeline(); r.violation == nil {
+		// The end phase is part of the story only if something went wrong in it.
+		result.Timeline = result.Timeline[:story]
+	}
 
 	result.Violation, result.TraceHash = r.violation, fmt.Sprintf("%016x", r.tally.trace)
 	result.Virtual, result.Reconciles = r.Kernel.Elapsed(), r.operator.Reconciles
-	result.Timeline, result.Coverage, result.Outcome = r.narrator.Timeline(), r.tally.coverage, r.outcome()
+	result.Coverage = r.tally.coverage
 	return result
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
 	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
 	"github.com/raykeeper/raykeeper/sim/internal/script"
 	"github.com/raykeeper/raykeeper/sim/internal/timeline"
@@ -24,6 +25,9 @@ import (
 
 func (r *run) Begin(step *scenario.Step) {
 	r.tally.coverage["step/"+step.Name()]++
+	if step.Wait == nil && step.Await == nil && step.Expect == nil {
+		r.monitor.Disturbed()
+	}
 	if r.narrator != nil {
 		r.narrator.Sayf(timeline.Step, "%s", timeline.Describe(step))
 	}
@@ -118,7 +122,7 @@ func (r *run) StopJob(_ context.Context, head *corev1.Pod, id string) error {
 }
 
 func doorOf(service *rayv1.RayService) world.Door {
-	return world.Door{Route: service.Name + "-httproute", Service: script.ServeService(service)}
+	return world.Door{Route: service.Name + "-httproute", Service: rayapi.ServeService(service)}
 }
 
 func (r *run) Request(_ context.Context, to *rayv1.RayService, path string) (string, error) {

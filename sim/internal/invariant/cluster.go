@@ -1,0 +1,170 @@
+package invariant
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/world"
+)
+
+// cluster is what is known of one RayCluster.
+type cluster struct {
+	history[*rayv1.RayCluster]
+	essences essences
+	// job or service is its owner, if it has one.
+	job     *job
+	service *service
+	// pods holds every head and worker that it has ever had.
+	pods registry[*pod]
+	// written holds the versions whose spec the operator wrote, and born is the horizon of the first.
+	written []*rayv1.RayCluster
+	born    time.Duration
+	// admitted means that the queue manager has written to the cluster itself.
+	admitted     bool
+	editedByUser bool
+	// lostWarning means that a fault struck the write that let it go, and so the warning that follows that.
+	lostWarning bool
+	// creations are the times of the operator's pod creations since the last disturbance, and exits
+	// those at which a container has failed.
+	creations, exits []time.Duration
+	headDied         time.Duration
+	storage          ray.Storage
+
+	// serving lists the times at which Ray ran all its applications.
+	serving []spell
+	// hadTraffic is when clients were last led to it.
+	hadTraffic time.Duration
+}
+
+func (c *cluster) name() string { return c.latest().Name }
+
+func (c *cluster) essenceOf(version *rayv1.RayCluster) essence {
+	return c.essences.of(version.Generation, &version.Spec)
+}
+
+// clusterNamed returns the latest cluster to have had a name, or nil.
+func (m *Monitor) clusterNamed(name string) *cluster {
+	for _, c := range slices.Backward(m.clusters.all) {
+		if c.name() == name {
+			return c
+		}
+	}
+	return nil
+}
+
+func (m *Monitor) clusterChanged(commit *apiserver.Commit, obj *rayv1.RayCluster) {
+	if commit.Old == nil {
+		m.clusters.add(obj.UID, &cluster{
+			essences: essences{}, job: m.jobs.ownerOf(obj), service: m.services.ownerOf(obj), born: m.horizon(), headDied: never, hadTraffic: never,
+		})
+	}
+	c := m.clusters.get(obj.UID)
+	c.record(commit)
+	c.admitted = c.admitted || commit.Actor == apiserver.QueueManager
+	c.editedByUser = c.editedByUser || commit.Actor == apiserver.User && editsSpec(commit)
+	if commit.Actor != apiserver.Operator {
+		return
+	}
+	switch {
+	case commit.Old == nil:
+		c.written = append(c.written, obj)
+		m.clusterCreated(c)
+	case commit.Deletes():
+		m.clusterDeleted(c)
+	case editsSpec(commit):
+		c.written = append(c.written, obj)
+		m.checkOwnership(c, commit.Old.(*rayv1.RayCluster), obj)
+	}
+	if conditions := obj.Status.Conditions; isTrue(conditions, rayv1.ConditionClusterSuspended) &&
+		(isTrue(conditions, rayv1.ConditionReady) || isTrue(conditions, rayv1.ConditionClusterSuspending)) {
+		m.failf(CoherentStatus, "raycluster/%s says that it is suspended, and also that it is ready or suspending", obj.Name)
+	}
+}
+
+func (m *Monitor) clusterCreated(c *cluster) {
+	switch {
+	case c.service != nil:
+		m.checkRolloutCause(c.service, c)
+	case c.job != nil:
+		c.job.clusters = append(c.job.clusters, c)
+	}
+}
+
+func (m *Monitor) clusterDeleted(c *cluster) {
+	m.reach(JustifiedDeletion)
+	switch {
+	case c.service != nil:
+		m.checkRetirement(c.service, c)
+	case c.job != nil:
+		m.checkShutdown(c.job, c)
+	default:
+		m.failf(JustifiedDeletion, "the operator deleted raycluster/%s, which is its user's", c.name())
+	}
+}
+
+// checkOwnership judges the operator's edit to a cluster's spec.
+func (m *Monitor) checkOwnership(c *cluster, old, obj *rayv1.RayCluster) {
+	m.reach(FieldsKeepOwner)
+	if c.job == nil && c.service == nil {
+		m.failf(FieldsKeepOwner, "the operator changed the spec of raycluster/%s, which is its user's", obj.Name)
+	}
+	for i := range old.Spec.WorkerGroupSpecs {
+		before := &old.Spec.WorkerGroupSpecs[i]
+		after := groupOf(&obj.Spec, before.GroupName)
+		if after != nil && isOn(old.Spec.EnableInTreeAutoscaling) &&
+			(!ptr.Equal(before.Replicas, after.Replicas) || !slices.Equal(before.ScaleStrategy.WorkersToDelete, after.ScaleStrategy.WorkersToDelete)) {
+			m.failf(FieldsKeepOwner, "the operator overwrote the autoscaler's replicas or workersToDelete in group %s of raycluster/%s", before.GroupName, obj.Name)
+		}
+	}
+	if !c.admitted || c.service != nil && len(c.service.edits(c.born, admissionOf)) > 1 {
+		return
+	}
+	if admissionOf(&old.Spec) != admissionOf(&obj.Spec) {
+		m.failf(FieldsKeepOwner, "the operator undid what the queue manager wrote to raycluster/%s", obj.Name)
+	}
+}
+
+// admission is what a queue manager writes.
+type admission struct{ suspended, selects, tolerates bool }
+
+func admissionOf(spec *rayv1.RayClusterSpec) admission {
+	head := &spec.HeadGroupSpec.Template.Spec
+	return admission{
+		isOn(spec.Suspend), head.NodeSelector[world.FlavorLabel] != "",
+		slices.ContainsFunc(head.Tolerations, func(t corev1.Toleration) bool { return t.Key == world.FlavorLabel }),
+	}
+}
+
+// related reports whether the operator made both clusters for one object.
+func (c *cluster) related(other *cluster) bool {
+	return c == other || c.service != nil && c.service == other.service || c.job != nil && c.job == other.job
+}
+
+func (m *Monitor) headCameUp(head *ray.Node) {
+	c := m.clusters.get(head.Cluster)
+	if c == nil {
+		return
+	}
+	c.storage = head.Session.Storage
+	other := m.founders[head.Session]
+	if m.founders[head.Session] = c; other != nil && other != c && c.related(other) && m.Ray.Head(other.latest().UID) != nil {
+		m.failf(ValidIdentities, "the running clusters %s and %s share one GCS storage, so each takes the other's state for its own", other.name(), c.name())
+	}
+}
+
+func (m *Monitor) storageErased(event ray.Event) {
+	m.reach(OrderedTeardown)
+	if event.Node == nil {
+		return
+	}
+	writer, erased := m.clusters.get(event.Node.Cluster), m.clusterNamed(event.Detail)
+	if writer != nil && erased != nil && writer.related(erased) {
+		m.failf(OrderedTeardown, "the keys of raycluster/%s were erased from Redis while head %s was still writing them", event.Detail, event.Node.Pod.Name)
+	}
+}

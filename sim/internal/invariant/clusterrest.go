@@ -1,0 +1,205 @@
+package invariant
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+// isTended reports whether the operator has to keep a cluster's pods as its spec says.
+func (m *Monitor) isTended(c *cluster) bool {
+	v := c.latest()
+	return !c.leaving() && isManaged(v.Spec.ManagedBy) && !isOn(v.Spec.Suspend) && !m.isRefused(v.UID, v.Status.Conditions, "RayCluster")
+}
+
+// isHeldUp reports whether a cluster cannot work, through no fault of the operator's.
+func (m *Monitor) isHeldUp(c *cluster) bool { return !m.isTended(c) || m.obstaclesOf(c).lasting }
+
+// edited is when the spec last changed.
+func (c *cluster) edited() time.Duration {
+	return c.times[slices.IndexFunc(c.versions, func(v *rayv1.RayCluster) bool { return v.Generation == c.latest().Generation })]
+}
+
+func (m *Monitor) checkCluster(c *cluster) *Violation {
+	v := c.latest()
+	if c.leaving() || !isManaged(v.Spec.ManagedBy) {
+		return m.checkKeys(c)
+	}
+	if m.reach(EditsLand); v.Status.ObservedGeneration != v.Generation {
+		return lacks(EditsLand, "the status of raycluster/%s still describes generation %d, not %d", v.Name, v.Status.ObservedGeneration, v.Generation)
+	}
+	if isOn(v.Spec.Suspend) && !m.isRefused(v.UID, v.Status.Conditions, "RayCluster") {
+		if left := c.podsWhere((*pod).exists); len(left) > 0 {
+			return lacks(NoLeaks, "raycluster/%s is suspended, and still has pod %s", v.Name, left[0].Name)
+		}
+		if v.Status.State != rayv1.ClusterSuspended {
+			return lacks(StatusCatchesUp, "raycluster/%s is suspended and has no pods, but its state is %q", v.Name, v.Status.State)
+		}
+	}
+	if !m.isTended(c) {
+		return nil
+	}
+	found := m.obstaclesOf(c)
+	return cmp.Or(m.checkHeadcount(c, found), m.checkHealth(c, found), m.checkRevision(c, found), m.checkReadiness(c), m.checkExplanation(c, found))
+}
+
+func (m *Monitor) checkHeadcount(c *cluster, found obstacles) *Violation {
+	m.reach(Capacity)
+	v := c.latest()
+	// An upgrade waits for the old pods to go, and a resumption for the suspension to end.
+	paused := found.noPods || found.lasting && (strategyOf(&v.Spec) != rayv1.ClusterUpgradeNone && v.Generation > 1 || isTrue(v.Status.Conditions, rayv1.ConditionClusterSuspending))
+	for _, p := range c.podsWhere((*pod).stays) {
+		group := groupOf(&v.Spec, p.group())
+		switch {
+		case rayapi.IsHead(p.Pod) || paused:
+		case group == nil:
+			return lacks(Capacity, "pod %s belongs to the group %s, which raycluster/%s no longer has", p.Name, p.group(), v.Name)
+		case slices.Contains(group.ScaleStrategy.WorkersToDelete, p.Name):
+			return lacks(Capacity, "pod %s is named in workersToDelete, and has not been deleted", p.Name)
+		}
+	}
+	if paused {
+		return nil
+	}
+	if heads := c.heads((*pod).usable); len(heads) != 1 && len(c.heads(func(p *pod) bool { return p.exists() && m.Kubelet.IsLost(p.Pod) })) == 0 {
+		return lacks(Capacity, "raycluster/%s has %d working heads", v.Name, len(heads))
+	}
+	for i := range v.Spec.WorkerGroupSpecs {
+		group := &v.Spec.WorkerGroupSpecs[i]
+		replicas, hosts := target(&v.Spec, group.GroupName)
+		have := len(c.workers(group.GroupName, (*pod).usable))
+		mayExceed := isOn(v.Spec.EnableInTreeAutoscaling) && !m.config.RandomPodDelete && !isOn(group.Suspend)
+		if have < replicas*hosts || have > replicas*hosts && !mayExceed {
+			return lacks(Capacity, "group %s of raycluster/%s has %d usable pods instead of %d", group.GroupName, v.Name, have, replicas*hosts)
+		}
+	}
+	return nil
+}
+
+// checkHealth asks Ray itself, and the network, whether the pods make a cluster.
+func (m *Monitor) checkHealth(c *cluster, found obstacles) *Violation {
+	v := c.latest()
+	for _, head := range c.heads(func(p *pod) bool { return p.readyUntil == kernel.Forever }) {
+		if service := headService(v); !m.isNameTaken(c) && !slices.Contains(m.Network.Addresses(service), head.Status.PodIP) {
+			return lacks(StatusCatchesUp, "the Service %s does not lead to the head %s", service, head.Name)
+		}
+		account := head.Spec.ServiceAccountName
+		if isOn(v.Spec.EnableInTreeAutoscaling) && account != "" && !found.lasting && apiserver.Find[*corev1.ServiceAccount](m.API, account) == nil {
+			return lacks(ValidIdentities, "the head %s names the ServiceAccount %s, which does not exist", head.Name, account)
+		}
+	}
+	if found.lasting {
+		return nil
+	}
+	for _, p := range c.podsWhere((*pod).exists) {
+		if node := m.Ray.NodeOf(p.Pod); !p.stays() || !node.Joined() {
+			return lacks(Capacity, "pod %s of raycluster/%s is not a working Ray node", p.Name, v.Name)
+		}
+	}
+	return nil
+}
+
+// checkRevision compares what the pods run with what the spec says.
+func (m *Monitor) checkRevision(c *cluster, found obstacles) *Violation {
+	v := c.latest()
+	upToDate := conditionOf(v.Status.Conditions, rayv1.ConditionUpToDate)
+	for _, p := range c.podsWhere((*pod).usable) {
+		template := &v.Spec.HeadGroupSpec.Template
+		if group := groupOf(&v.Spec, p.group()); group != nil && rayapi.IsWorker(p.Pod) {
+			template = &group.Template
+		}
+		switch has, wanted := p.Spec.Containers[0].Image, template.Spec.Containers[0].Image; {
+		case has == wanted:
+		case upToDate.Status == "True":
+			return lacks(EditsLand, "pod %s runs %s instead of %s, and raycluster/%s says that it is up to date", p.Name, has, wanted, v.Name)
+		case strategyOf(&v.Spec) != rayv1.ClusterUpgradeNone && !found.lasting && v.Annotations["ray.io/disable-provisioned-head-restart"] != "true":
+			return lacks(EditsLand, "pod %s still runs %s instead of %s, although the upgrade strategy is %s", p.Name, has, wanted, strategyOf(&v.Spec))
+		}
+	}
+	if upToDate.Reason == string(rayv1.ReasonPodsOutdated) && v.Generation == 1 {
+		return lacks(StatusCatchesUp, "raycluster/%s says that its pods are outdated, although its spec has never changed", v.Name)
+	}
+	return nil
+}
+
+func (m *Monitor) checkReadiness(c *cluster) *Violation {
+	m.reach(StatusCatchesUp)
+	v := c.latest()
+	isReady := func(p *pod) bool { return p.readyUntil == kernel.Forever }
+	ready, workers := len(c.heads(isReady)) == 1, int32(0)
+	for i := range v.Spec.WorkerGroupSpecs {
+		name := v.Spec.WorkerGroupSpecs[i].GroupName
+		replicas, hosts := target(&v.Spec, name)
+		have := len(c.workers(name, isReady))
+		ready, workers = ready && have >= replicas*hosts, workers+int32(have)
+	}
+	allReady := ready && len(c.podsWhere((*pod).exists)) == sizeOf(&v.Spec)
+	switch says := isTrue(v.Status.Conditions, rayv1.ConditionReady); {
+	case v.Status.ReadyWorkerReplicas != workers:
+		return lacks(StatusCatchesUp, "raycluster/%s reports %d ready workers, and has %d", v.Name, v.Status.ReadyWorkerReplicas, workers)
+	case allReady && v.Status.State != rayv1.ClusterReady:
+		return lacks(StatusCatchesUp, "all pods of raycluster/%s are ready, but its state is %q", v.Name, v.Status.State)
+	case m.config.Gates.RayClusterStatusConditions && (says && !ready || !says && allReady && !m.isNameTaken(c) && !m.lacksDependency(v)):
+		return lacks(StatusCatchesUp, "raycluster/%s has Ready=%t, and the truth is %t", v.Name, says, ready)
+	}
+	return nil
+}
+
+// checkExplanation wants a lasting obstacle named by the cluster, and repeated by an owner that it holds up.
+func (m *Monitor) checkExplanation(c *cluster, found obstacles) *Violation {
+	v := c.latest()
+	ready := conditionOf(v.Status.Conditions, rayv1.ConditionReady)
+	if !found.lasting || !m.config.Gates.RayClusterStatusConditions || ready.Status == "True" && m.checkReadiness(c) == nil {
+		return nil
+	}
+	m.reach(WaitingExplained)
+	names := func(reason string) bool {
+		return slices.Contains(found.reasons, rayv1.Reason(reason)) || reason == string(rayv1.ReasonSuspending) && isTrue(v.Status.Conditions, rayv1.ConditionClusterSuspending)
+	}
+	if !names(ready.Reason) {
+		return lacks(WaitingExplained, "raycluster/%s gives the reason %q, and is really held up by %v", v.Name, ready.Reason, slices.Compact(found.reasons))
+	}
+	if m.API.KubeRayCRDs {
+		return nil
+	}
+	if c.job != nil && !c.job.leaving() {
+		status := &c.job.latest().Status
+		reason := conditionOf(status.Conditions, rayv1.ConditionRunning).Reason
+		waits := status.JobDeploymentStatus == rayv1.JobDeploymentInitializing && status.JobStatus == "" && status.RayClusterName == v.Name && v.Status.State != rayv1.ClusterReady
+		if waits && !names(reason) {
+			return lacks(WaitingExplained, "rayjob/%s gives the reason %q, while its cluster is held up by %s", c.job.name(), reason, ready.Reason)
+		}
+	}
+	if c.service != nil && !c.service.leaving() && len(c.heads(func(p *pod) bool { return p.readyUntil == kernel.Forever })) == 0 {
+		owner := c.service.latest()
+		status := &owner.Status
+		waits := status.ActiveServiceStatus.RayClusterName == "" && status.PendingServiceStatus.RayClusterName == v.Name
+		if waits && !names(string(status.Reason)) && !m.isRefused(owner.UID, status.Conditions, "RayService") && c.service.configOf(owner) != refused {
+			return lacks(WaitingExplained, "rayservice/%s gives the reason %q, while its cluster is held up by %s", owner.Name, status.Reason, ready.Reason)
+		}
+	}
+	return nil
+}
+
+// checkKeys wants a deleted cluster's keys erased, or a warning that they were not.
+func (m *Monitor) checkKeys(c *cluster) *Violation {
+	v := c.latest()
+	if !c.gone || c.storage.Redis == "" || !m.config.RedisCleanup || m.warned[warning{v.UID, "ForceDeletedStuckCluster"}] {
+		return nil
+	}
+	m.reach(NoLeaks)
+	// Keys that a later cluster took over, or that an edit left behind, are not this deletion's.
+	inherited := slices.ContainsFunc(m.clusters.all, func(other *cluster) bool { return other != c && other.storage == c.storage })
+	moved := encode(v.Spec.GcsFaultToleranceOptions) != encode(c.versions[0].Spec.GcsFaultToleranceOptions)
+	if m.Ray.HasKeys(c.storage) && !inherited && !moved && !c.lostWarning {
+		return lacks(NoLeaks, "raycluster/%s has gone, and left its keys in Redis without a warning", v.Name)
+	}
+	return nil
+}

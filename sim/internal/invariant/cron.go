@@ -1,0 +1,113 @@
+package invariant
+
+import (
+	"slices"
+	"time"
+
+	"github.com/robfig/cron/v3"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+)
+
+// cronJob is what is known of one RayCronJob.
+type cronJob struct {
+	history[*rayv1.RayCronJob]
+	jobs []*job
+}
+
+func (m *Monitor) cronJobChanged(commit *apiserver.Commit, obj *rayv1.RayCronJob) {
+	if commit.Old == nil {
+		m.cronJobs.add(obj.UID, &cronJob{})
+	}
+	m.cronJobs.get(obj.UID).record(commit)
+}
+
+func tickOf(j *job) time.Time {
+	tick, _ := time.Parse(time.RFC3339, j.latest().Annotations["ray.io/cronjob-scheduled-timestamp"])
+	return tick
+}
+
+// scheduleOf is nil if the schedule cannot be read.
+func scheduleOf(v *rayv1.RayCronJob) cron.Schedule {
+	text := v.Spec.Schedule
+	if v.Spec.TimeZone != nil {
+		text = "CRON_TZ=" + *v.Spec.TimeZone + " " + text
+	}
+	schedule, _ := cron.ParseStandard(text)
+	return schedule
+}
+
+func isUnfinished(j *job) bool {
+	state := j.latest().Status.JobDeploymentStatus
+	return !j.gone && !isFinal(state) && state != rayv1.JobDeploymentValidationFailed
+}
+
+// checkTick judges a job that the operator has created.
+func (m *Monitor) checkTick(j *job) {
+	m.reach(ExactCron)
+	owner, tick := m.cronJobs.ownerOf(j.latest()), tickOf(j)
+	if owner == nil {
+		m.failf(ExactCron, "the operator created rayjob/%s for no RayCronJob", j.name())
+		return
+	}
+	// A job that its user deletes before the tick has been stored leaves no trace.
+	if slices.ContainsFunc(owner.jobs, func(other *job) bool { return tickOf(other).Equal(tick) && !other.deletedByUser }) {
+		m.failf(ExactCron, "the tick of %s ran twice, the second time as rayjob/%s", tick.Format(time.TimeOnly), j.name())
+	}
+	horizon := kernel.Epoch.Add(m.horizon())
+	due := owner.was(m.horizon(), func(v *rayv1.RayCronJob) bool {
+		schedule, limit := scheduleOf(v), v.Spec.StartingDeadlineSeconds
+		if schedule == nil || v.Spec.Suspend || tick.After(m.Kernel.Now()) || limit != nil && horizon.Sub(tick) > seconds(*limit) {
+			return false
+		}
+		if v.Spec.ConcurrencyPolicy == rayv1.ForbidConcurrent && slices.ContainsFunc(owner.jobs, func(other *job) bool { return isUnfinished(other) && !other.leaving() }) {
+			return false
+		}
+		_, isInterval := schedule.(cron.ConstantDelaySchedule)
+		return (isInterval || schedule.Next(tick.Add(-time.Second)).Equal(tick)) && !schedule.Next(tick).Before(horizon)
+	})
+	if owner.jobs = append(owner.jobs, j); !due {
+		m.failf(ExactCron, "rayjob/%s was made for %s, which is not the latest tick, or which the policies do not let run", j.name(), tick.Format(time.TimeOnly))
+	}
+}
+
+// discards reports whether a version of a RayCronJob asks for one of its jobs to be deleted.
+func (m *Monitor) discards(owner *cronJob, v *rayv1.RayCronJob, j *job) bool {
+	if v.Spec.ConcurrencyPolicy == rayv1.ReplaceConcurrent && j.was(m.horizon(), func(seen *rayv1.RayJob) bool { return !isFinal(seen.Status.JobDeploymentStatus) }) {
+		return true
+	}
+	state, limit := j.latest().Status.JobDeploymentStatus, v.Spec.SuccessfulJobsHistoryLimit
+	if state == rayv1.JobDeploymentFailed {
+		limit = v.Spec.FailedJobsHistoryLimit
+	}
+	newer := int32(0)
+	for _, other := range owner.jobs {
+		if other.latest().Status.JobDeploymentStatus == state && tickOf(other).After(tickOf(j)) {
+			newer++
+		}
+	}
+	return isFinal(state) && limit != nil && newer >= *limit
+}
+
+// MissedTick finds a RayCronJob that has not run a tick which has come.
+func (m *Monitor) MissedTick() *Violation {
+	for _, owner := range m.cronJobs.all {
+		v := owner.latest()
+		schedule := scheduleOf(v)
+		if !m.config.Gates.RayCronJob || owner.leaving() || v.Spec.Suspend || schedule == nil || v.Spec.StartingDeadlineSeconds != nil ||
+			v.Spec.ConcurrencyPolicy == rayv1.ForbidConcurrent && slices.ContainsFunc(owner.jobs, isUnfinished) || m.isRefused(v.UID, v.Status.Conditions, "RayCronJob") {
+			continue
+		}
+		last := v.CreationTimestamp.Time
+		if len(owner.jobs) > 0 {
+			last = tickOf(owner.jobs[len(owner.jobs)-1])
+		}
+		m.reach(TimersFire)
+		if next := schedule.Next(last); !next.IsZero() && next.Before(m.Kernel.Now()) {
+			return lacks(TimersFire, "raycronjob/%s has made no job since %s, although a tick has come", v.Name, last.Format(time.TimeOnly))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,221 @@
+package invariant
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/yaml"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+// job is what is known of one RayJob.
+type job struct {
+	history[*rayv1.RayJob]
+	attempts []*attempt
+	clusters []*cluster
+	retries  int32
+	// succeeded means that its status has recorded a success.
+	succeeded     bool
+	deletedByUser bool
+}
+
+// attempt lasts from one start time in a job's status to the next.
+type attempt struct {
+	began time.Duration
+	// id and cluster are the last that the status named.
+	id, cluster string
+	runs        []*ray.Job
+	// over is when the status left the attempt, if isOver.
+	over   time.Duration
+	isOver bool
+}
+
+func (j *job) name() string { return j.latest().Name }
+
+// current is nil before the first attempt.
+func (j *job) current() *attempt {
+	if len(j.attempts) == 0 {
+		return nil
+	}
+	return j.attempts[len(j.attempts)-1]
+}
+
+func isFinal(state rayv1.JobDeploymentStatus) bool {
+	return state == rayv1.JobDeploymentComplete || state == rayv1.JobDeploymentFailed
+}
+
+func isUnderWay(state rayv1.JobDeploymentStatus) bool {
+	return state == rayv1.JobDeploymentInitializing || state == rayv1.JobDeploymentWaiting || state == rayv1.JobDeploymentRunning
+}
+
+func (m *Monitor) jobChanged(commit *apiserver.Commit, obj *rayv1.RayJob) {
+	if commit.Old == nil {
+		m.jobs.add(obj.UID, &job{})
+	}
+	j := m.jobs.get(obj.UID)
+	j.record(commit)
+	if commit.Deletes() {
+		j.deletedByUser = commit.Actor == apiserver.User
+		j.leaveAttempt(m.now())
+	}
+	switch {
+	case commit.Actor != apiserver.Operator:
+	case commit.Old == nil:
+		m.checkTick(j)
+	case commit.Deletes():
+		m.checkJobDeletion(j)
+	case commit.New != nil:
+		old := &commit.Old.(*rayv1.RayJob).Status
+		m.followAttempts(j, old, &obj.Status)
+		m.checkCoherence(j, &obj.Status)
+		m.checkVerdict(j, old, &obj.Status)
+	}
+}
+
+func (j *job) leaveAttempt(now time.Duration) {
+	if a := j.current(); a != nil && !a.isOver {
+		a.over, a.isOver = now, true
+	}
+}
+
+func (m *Monitor) followAttempts(j *job, old, status *rayv1.RayJobStatus) {
+	state := status.JobDeploymentStatus
+	if status.StartTime != nil && !status.StartTime.Equal(old.StartTime) {
+		switch {
+		case j.succeeded:
+			m.failf(OneRun, "rayjob/%s begins another attempt after it has succeeded", j.name())
+		case isUnderWay(old.JobDeploymentStatus):
+			m.failf(OneRun, "rayjob/%s begins another attempt without having ended the last", j.name())
+		}
+		j.attempts = append(j.attempts, &attempt{began: m.now()})
+	}
+	if a := j.current(); a != nil && isUnderWay(state) {
+		a.id, a.cluster = status.JobID, status.RayClusterName
+	} else {
+		j.leaveAttempt(m.now())
+	}
+	j.succeeded = j.succeeded || status.JobStatus == rayv1.JobStatusSucceeded
+	if state == rayv1.JobDeploymentRetrying && old.JobDeploymentStatus != state {
+		if j.retries++; !j.was(m.horizon(), func(v *rayv1.RayJob) bool { return j.retries <= ptr.Deref(v.Spec.BackoffLimit, 0) }) {
+			m.failf(OneRun, "rayjob/%s is retried %d times, which is more than its backoffLimit", j.name(), j.retries)
+		}
+	}
+}
+
+func (m *Monitor) checkCoherence(j *job, status *rayv1.RayJobStatus) {
+	m.reach(CoherentStatus)
+	state, unfinished := status.JobDeploymentStatus, status.JobStatus == rayv1.JobStatusRunning || status.JobStatus == rayv1.JobStatusPending
+	switch {
+	case state == rayv1.JobDeploymentComplete && unfinished:
+		m.failf(CoherentStatus, "rayjob/%s is Complete, and also %s", j.name(), status.JobStatus)
+	case state == rayv1.JobDeploymentFailed && status.JobStatus == rayv1.JobStatusSucceeded:
+		m.failf(CoherentStatus, "rayjob/%s is Failed, and also SUCCEEDED", j.name())
+	case isFinal(state) && (status.EndTime == nil || isTrue(status.Conditions, rayv1.ConditionRunning)):
+		m.failf(CoherentStatus, "rayjob/%s is %s, yet has no end time or says that it is running", j.name(), state)
+	case state != rayv1.JobDeploymentValidationFailed && state != rayv1.JobDeploymentSuspended:
+	case slices.ContainsFunc(j.clusters, func(c *cluster) bool { return !c.leaving() && c.times[0] < m.horizon() }):
+		m.failf(CoherentStatus, "rayjob/%s is %s while it still holds a cluster", j.name(), state)
+	}
+}
+
+// attemptOf returns the attempt that a submission belongs to.
+func (m *Monitor) attemptOf(run *ray.Job) (*job, *attempt) {
+	for _, j := range slices.Backward(m.jobs.all) {
+		for _, a := range slices.Backward(j.attempts) {
+			if a.id == run.ID && a.cluster == run.Via.Pod.Labels[rayapi.ClusterLabel] {
+				return j, a
+			}
+		}
+	}
+	return nil, nil
+}
+
+func (m *Monitor) jobAccepted(run *ray.Job) {
+	if run.By == apiserver.User {
+		return
+	}
+	j, a := m.attemptOf(run)
+	if j == nil {
+		if run.By != ray.CustomSubmitter {
+			m.failf(OneRun, "job %s was submitted, and no RayJob's status records that attempt", run.ID)
+		}
+		return
+	}
+	if a.runs = append(a.runs, run); run.By == ray.CustomSubmitter {
+		return
+	}
+	m.reach(StartGate)
+	if !j.was(a.began, func(v *rayv1.RayJob) bool { return declares(&v.Spec, run) }) {
+		m.failf(StartGate, "Ray received the entrypoint %q for rayjob/%s, with an environment or metadata or command that its spec does not declare", run.Entrypoint, j.name())
+	}
+	c := m.clusters.get(run.Via.Cluster)
+	if c != nil && c.latest().Labels[rayv1.SubmissionModeLabel] != string(rayv1.SidecarMode) && !c.was(0, c.hasBeenStaffed) {
+		m.failf(StartGate, "rayjob/%s was submitted before the workers of raycluster/%s had joined", j.name(), c.name())
+	}
+}
+
+func (c *cluster) hasBeenStaffed(v *rayv1.RayCluster) bool {
+	return !isOn(v.Spec.Suspend) && !slices.ContainsFunc(v.Spec.WorkerGroupSpecs, func(group rayv1.WorkerGroupSpec) bool {
+		replicas, hosts := target(&v.Spec, group.GroupName)
+		return len(c.workers(group.GroupName, func(p *pod) bool { return p.readyUntil != never })) < replicas*hosts
+	})
+}
+
+var plainWords = regexp.MustCompile(`^[\w ./=:,@%+-]*$`)
+
+// declares allows for a submitter's shell, which interprets the entrypoint, and with a template also variables.
+func declares(spec *rayv1.RayJobSpec, run *ray.Job) bool {
+	switch {
+	case run.By == apiserver.Operator && run.Entrypoint != spec.Entrypoint:
+		return false
+	case plainWords.MatchString(spec.Entrypoint) && !slices.Equal(strings.Fields(spec.Entrypoint), strings.Fields(run.Entrypoint)):
+		return false
+	case spec.SubmitterPodTemplate != nil && run.By != apiserver.Operator:
+		return true
+	}
+	var declared, received map[string]any
+	if spec.RuntimeEnvYAML != "" {
+		_ = yaml.Unmarshal([]byte(spec.RuntimeEnvYAML), &declared)
+	}
+	_ = json.Unmarshal(run.RuntimeEnv, &received)
+	return maps.Equal(spec.Metadata, run.Metadata) && maps.EqualFunc(declared, received, reflect.DeepEqual)
+}
+
+func (m *Monitor) driverStarted(run *ray.Job) {
+	j, a := m.attemptOf(run)
+	if j == nil || run.By == apiserver.User || run.By == ray.CustomSubmitter {
+		return
+	}
+	m.reach(OneRun)
+	for _, other := range j.attempts {
+		for _, earlier := range other.runs {
+			switch {
+			case earlier == run || !earlier.Started:
+			case other == a && slices.Contains(a.runs, run):
+				m.failf(OneRun, "the entrypoint of rayjob/%s ran twice in one attempt: first under %s, and now under %s", j.name(), earlier.Via.Pod.Name, run.Via.Pod.Name)
+			case earlier.Running() && !earlier.StopAsked && !run.StopAsked:
+				m.failf(OneRun, "the entrypoint of rayjob/%s started while that of an earlier attempt was still running", j.name())
+			}
+		}
+	}
+}
+
+// runOf returns what Ray has, or had, under the id that a job's status names.
+func (m *Monitor) runOf(id, cluster string) *ray.Job {
+	for _, run := range slices.Backward(m.Ray.Jobs()) {
+		if run.ID == id && run.Via.Pod.Labels[rayapi.ClusterLabel] == cluster {
+			return run
+		}
+	}
+	return nil
+}

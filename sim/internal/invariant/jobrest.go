@@ -1,0 +1,174 @@
+package invariant
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+func (m *Monitor) checkJob(j *job) *Violation {
+	v := j.latest()
+	if found := m.checkDrivers(j); found != nil || j.leaving() || !isManaged(v.Spec.ManagedBy) {
+		return found
+	}
+	status, isRefused := &v.Status, m.isRefused(v.UID, v.Status.Conditions, "RayJob")
+	if status.ObservedGeneration != v.Generation {
+		return lacks(EditsLand, "the status of rayjob/%s still describes generation %d, not %d", v.Name, status.ObservedGeneration, v.Generation)
+	}
+	for _, c := range j.clusters {
+		if !c.leaving() && c.name() != status.RayClusterName {
+			return lacks(NoLeaks, "rayjob/%s has left raycluster/%s behind", v.Name, c.name())
+		}
+	}
+	switch state := status.JobDeploymentStatus; {
+	case isFinal(state):
+		return m.checkCleanup(j)
+	case state == rayv1.JobDeploymentValidationFailed && isRefused:
+		return nil
+	case v.Spec.Suspend && state == rayv1.JobDeploymentSuspended:
+		return m.checkSubmitterGone(j)
+	case v.Spec.Suspend:
+		return lacks(EditsLand, "rayjob/%s is %q although it is to be suspended", v.Name, state)
+	case !isUnderWay(state):
+		return lacks(JobsEnd, "rayjob/%s is stuck in the state %q", v.Name, state)
+	}
+	return cmp.Or(m.awaitTimer(m.nextTimer(j), func() *Violation {
+		return lacks(TimersFire, "the deadline of rayjob/%s has passed, and it is still %s", v.Name, status.JobDeploymentStatus)
+	}), m.checkProgress(j, isRefused))
+}
+
+// nextTimer is when a job's next deadline passes, or its next cleanup falls due.
+func (m *Monitor) nextTimer(j *job) time.Duration {
+	v := j.latest()
+	switch state := v.Status.JobDeploymentStatus; {
+	case state == rayv1.JobDeploymentRunning:
+		return dueAfter(&v.Status, v.Spec.ActiveDeadlineSeconds)
+	case isUnderWay(state):
+		return min(dueAfter(&v.Status, v.Spec.ActiveDeadlineSeconds), dueAfter(&v.Status, v.Spec.PreRunningDeadlineSeconds))
+	}
+	next := kernel.Forever
+	for _, policy := range []rayv1.DeletionPolicyType{rayv1.DeleteWorkers, rayv1.DeleteCluster, rayv1.DeleteSelf} {
+		if due := m.cleanupAt(v, policy); due+timerSlack > m.now() {
+			next = min(next, due)
+		}
+	}
+	return next
+}
+
+// checkProgress wants an attempt that is under way to be running in Ray, or to have a reason not to be.
+func (m *Monitor) checkProgress(j *job, isRefused bool) *Violation {
+	m.reach(JobsEnd)
+	v := j.latest()
+	status := &v.Status
+	c, run := m.clusterNamed(status.RayClusterName), m.runOf(status.JobID, status.RayClusterName)
+	if run != nil && c != nil && run.Via.Cluster == c.latest().UID && (status.JobStatus != "" || slices.Contains(j.current().runs, run)) {
+		switch {
+		case run.Ended():
+			return lacks(JobsEnd, "the job of rayjob/%s is %s in Ray, and the RayJob is still %s", v.Name, run.Record.Status, status.JobDeploymentStatus)
+		case run.Lost || run.Session.Head() == nil:
+			return lacks(JobsEnd, "the job of rayjob/%s was lost with its node, and the RayJob is still %s", v.Name, status.JobDeploymentStatus)
+		case status.JobStatus != run.Record.Status:
+			return lacks(StatusCatchesUp, "rayjob/%s has jobStatus %q, and Ray says %s", v.Name, status.JobStatus, run.Record.Status)
+		case run.Ending():
+			return lacks(Pending, "a driver")
+		}
+		return nil
+	}
+	switch {
+	case status.JobStatus != "":
+		return lacks(JobsEnd, "the job of rayjob/%s has gone with its cluster, and the RayJob is still %s", v.Name, status.JobDeploymentStatus)
+	case isRefused, (c == nil || c.leaving()) && len(v.Spec.ClusterSelector) > 0, c != nil && !c.leaving() && m.isHeldUp(c):
+	case c != nil && c.service != nil:
+		// The workers of a service's cluster are not ready until they run a replica.
+	case v.Spec.SubmissionMode == rayv1.InteractiveMode && status.JobDeploymentStatus != rayv1.JobDeploymentInitializing:
+	case m.submitterIsHeldUp(j):
+	default:
+		return lacks(JobsEnd, "rayjob/%s is %s, and nothing keeps it from being submitted", v.Name, status.JobDeploymentStatus)
+	}
+	return nil
+}
+
+func (m *Monitor) submitterPods(j *job) []*corev1.Pod {
+	batch := apiserver.Find[*batchv1.Job](m.API, j.name())
+	if batch == nil || m.jobs.ownerOf(batch) != j {
+		return nil
+	}
+	return slices.DeleteFunc(apiserver.Labelled[*corev1.Pod](m.API, batchv1.ControllerUidLabel, string(batch.UID)), rayapi.HasEnded)
+}
+
+// submitterRuns reports whether the job's own submitter, a sidecar or a Job that has not ended, is still at work.
+func (m *Monitor) submitterRuns(j *job) bool {
+	return j.latest().Spec.SubmissionMode == rayv1.SidecarMode || slices.ContainsFunc(m.submitterPods(j), rayapi.IsActive)
+}
+
+func (m *Monitor) submitterIsHeldUp(j *job) bool {
+	batch := apiserver.Find[*batchv1.Job](m.API, j.name())
+	if batch == nil {
+		return m.invalid[j.name()] > 0
+	}
+	found := obstacles{lasting: m.jobs.ownerOf(batch) != j || m.API.QuotaIsFull()}
+	for _, pod := range m.submitterPods(j) {
+		m.addPodObstacles(&found, pod)
+		template := j.latest().Spec.SubmitterPodTemplate
+		found.add(template != nil && len(template.Spec.Containers) > 0 && len(template.Spec.Containers[0].Command) > 0)
+	}
+	return found.lasting
+}
+
+func (m *Monitor) checkSubmitterGone(j *job) *Violation {
+	m.reach(NoLeaks)
+	if left := m.submitterPods(j); len(left) > 0 {
+		return lacks(NoLeaks, "rayjob/%s is %s, and its submitter %s is still there", j.name(), j.latest().Status.JobDeploymentStatus, left[0].Name)
+	}
+	return nil
+}
+
+func (m *Monitor) checkCleanup(j *job) *Violation {
+	v := j.latest()
+	overdue := func(policy rayv1.DeletionPolicyType, left string) *Violation {
+		return m.awaitTimer(m.cleanupAt(v, policy), func() *Violation {
+			return lacks(NoLeaks, "rayjob/%s is %s and %s is due, yet %s is still there", v.Name, v.Status.JobDeploymentStatus, policy, left)
+		})
+	}
+	found := m.checkSubmitterGone(j)
+	if len(v.Spec.ClusterSelector) > 0 && len(j.clusters) == 0 {
+		return found
+	}
+	found = firstOf(found, overdue(rayv1.DeleteSelf, "the RayJob"))
+	for _, c := range j.clusters {
+		if c.leaving() {
+			continue
+		}
+		found = firstOf(found, overdue(rayv1.DeleteCluster, "its cluster"))
+		if workers := c.podsWhere(func(p *pod) bool { return p.stays() && rayapi.IsWorker(p.Pod) }); len(workers) > 0 {
+			found = firstOf(found, overdue(rayv1.DeleteWorkers, "pod "+workers[0].Name))
+		}
+	}
+	return found
+}
+
+// checkDrivers wants no entrypoint running for an attempt that is over, unless Ray could not be told.
+func (m *Monitor) checkDrivers(j *job) *Violation {
+	for _, a := range j.attempts {
+		if !a.isOver {
+			continue
+		}
+		m.reach(Stopped)
+		gaveUp := m.troubled >= a.over && (j.gone || m.warned[warning{j.latest().UID, "FailedToStopRayJob"}] ||
+			conditionOf(j.latest().Status.Conditions, rayv1.ConditionDriverStopped).Reason == string(rayv1.ReasonStopUnconfirmed))
+		for _, run := range a.runs {
+			if owner, latest := m.attemptOf(run); run.Running() && !gaveUp && owner == j && latest.isOver {
+				return lacks(Stopped, "the entrypoint of rayjob/%s is still running, although that attempt is over", j.name())
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,197 @@
+package invariant
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/operator/kube"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/host"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/world"
+)
+
+// never is a time before every run.
+const never = -time.Hour
+
+// Monitor checks safety within every commit and every event of Ray's, and liveness when it is asked.
+type Monitor struct {
+	*world.World
+	config config.Config
+	// horizon is the time since which the acting pass may not know what has changed.
+	horizon  func() time.Duration
+	report   func(Property, string)
+	coverage map[string]int
+
+	clusters registry[*cluster]
+	jobs     registry[*job]
+	services registry[*service]
+	cronJobs registry[*cronJob]
+	podNames map[string]bool
+	founders map[*ray.Session]*cluster
+	// warned holds the reasons of the operator's warnings, by object.
+	warned map[warning]bool
+
+	// The times at which anything last changed, the operator last changed something, one of its
+	// requests last failed, and the last fault was healed.
+	changed, written, troubled, healed time.Duration
+	// disturbed is when a step last did anything.
+	disturbed time.Duration
+	// invalid holds when the API server last found the user's part of a pod or a Job invalid, by its name.
+	invalid   map[string]time.Duration
+	lastWrite func() string
+	// rayFailed and rayAnswered are the times of the operator's last calls, by the Service called.
+	rayFailed, rayAnswered map[string]time.Duration
+	forbidsWrites          bool
+}
+
+type warning struct {
+	about  types.UID
+	reason string
+}
+
+// Watch starts to judge a world. It counts in coverage how often each property's premise was met.
+func Watch(w *world.World, cfg config.Config, horizon func() time.Duration, report func(Property, string), coverage map[string]int) *Monitor {
+	m := &Monitor{
+		World: w, config: cfg, horizon: horizon, report: report, coverage: coverage, troubled: never, written: never,
+		podNames: map[string]bool{}, founders: map[*ray.Session]*cluster{}, warned: map[warning]bool{},
+		invalid: map[string]time.Duration{}, rayFailed: map[string]time.Duration{}, rayAnswered: map[string]time.Duration{},
+	}
+	w.API.Watch(m.committed, kinds.All...)
+	w.Ray.Observe(m.happened)
+	return m
+}
+
+func (m *Monitor) now() time.Duration { return m.Kernel.Elapsed() }
+
+func (m *Monitor) failf(property Property, format string, args ...any) {
+	m.report(property, fmt.Sprintf(format, args...))
+}
+
+// reach notes that a property has had something to judge.
+func (m *Monitor) reach(property Property) { m.coverage["premise/"+string(property)]++ }
+
+func (m *Monitor) committed(commit *apiserver.Commit) {
+	m.noteChange(commit.Actor, func() string {
+		return "changed " + commit.Kind.Name + "/" + commit.Object().GetName() + difference(commit)
+	})
+	switch obj := commit.Object().(type) {
+	case *corev1.Pod:
+		m.podChanged(commit, obj)
+	case *rayv1.RayCluster:
+		m.clusterChanged(commit, obj)
+	case *rayv1.RayJob:
+		m.jobChanged(commit, obj)
+	case *rayv1.RayService:
+		m.serviceChanged(commit, obj)
+	case *rayv1.RayCronJob:
+		m.cronJobChanged(commit, obj)
+	case *corev1.Service, *gatewayv1.HTTPRoute:
+		m.doorChanged(commit)
+	}
+	if commit.Kind.IsRay() && commit.Kind != kinds.RayCluster && commit.Actor == apiserver.Operator && editsSpec(commit) {
+		m.failf(FieldsKeepOwner, "the operator changed the spec of %s/%s, which is its user's", commit.Kind.Name, commit.New.GetName())
+	}
+}
+
+func editsSpec(commit *apiserver.Commit) bool {
+	return commit.Old != nil && commit.New != nil && !commit.Deletes() && commit.Old.GetGeneration() != commit.New.GetGeneration()
+}
+
+func (m *Monitor) happened(event ray.Event) {
+	m.noteChange(event.By, func() string { return "sent Ray a request that changed something" })
+	switch event.Kind {
+	case ray.HeadUp:
+		m.headCameUp(event.Node)
+	case ray.NodeDied:
+		if c := m.clusters.get(event.Node.Cluster); c != nil && event.Node.IsHead {
+			c.headDied = m.now()
+		}
+	case ray.JobAccepted:
+		m.jobAccepted(event.Job)
+	case ray.DriverStarted:
+		m.driverStarted(event.Job)
+	case ray.ConfigAccepted:
+		m.configAccepted(event.Node)
+	case ray.StorageErased:
+		m.storageErased(event)
+	}
+	if event.Node != nil && event.Node.IsHead {
+		m.noteServing(event.Node)
+	}
+}
+
+func (m *Monitor) noteChange(by apiserver.Actor, describe func() string) {
+	m.changed = m.now()
+	switch {
+	case by != apiserver.Operator:
+		m.forbidsWrites = false
+	case m.forbidsWrites:
+		m.failf(BoundedChurn, "all was at rest, yet after a restart the operator %s", describe())
+	default:
+		m.written, m.lastWrite = m.now(), describe
+	}
+}
+
+// Called hears of each of the operator's requests.
+func (m *Monitor) Called(call host.Call, how scenario.Failure, err error) {
+	switch {
+	case call.Kind == nil && (errors.Is(err, dashboard.ErrUnreachable) || errors.Is(err, dashboard.ErrUnauthorized)):
+		m.rayFailed[call.Name], m.troubled = m.now(), m.now()
+	case how != "", apierrors.IsForbidden(err):
+		m.troubled = m.now()
+		if c := m.clusterNamed(call.Name); c != nil && call.Kind == kinds.RayCluster && c.gone {
+			c.lostWarning = true
+		}
+	case call.Kind == nil:
+		m.rayAnswered[call.Name] = m.now()
+	case call.Verb == scenario.Create || call.Verb == scenario.UpdateStatus:
+		m.checkRefusal(call, err)
+	}
+}
+
+// checkRefusal blames the operator for an invalid name, label or status, which it derives itself.
+func (m *Monitor) checkRefusal(call host.Call, err error) {
+	refusal, ok := errors.AsType[*apierrors.StatusError](err)
+	if !ok || !apierrors.IsInvalid(err) {
+		return
+	}
+	m.invalid[cmp.Or(call.Cluster, call.Name)] = m.now()
+	for _, cause := range refusal.ErrStatus.Details.Causes {
+		switch {
+		case strings.HasPrefix(cause.Field, "status."):
+			m.failf(CoherentStatus, "the API server refused a status of the operator's: %v", err)
+		case cause.Field == "metadata.name", strings.HasSuffix(cause.Field, ".labels"), cause.Field == "spec.selector":
+			m.failf(ValidIdentities, "the operator's %s has an illegal name or label: %v", call, err)
+		}
+	}
+}
+
+// Recorded hears of each of the operator's events.
+func (m *Monitor) Recorded(regarding client.Object, event kube.Event) {
+	if event.Type == kube.Warning {
+		m.warned[warning{regarding.GetUID(), event.Reason}] = true
+	}
+}
+
+// Disturbed says that a step or a restart has given the operator new cause to act.
+func (m *Monitor) Disturbed() {
+	m.disturbed = m.now()
+	for _, c := range m.clusters.all {
+		c.creations = nil
+	}
+}

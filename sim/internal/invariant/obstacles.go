@@ -1,0 +1,147 @@
+package invariant
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+// obstacles is what really stands in a cluster's way, through no fault of the operator's.
+type obstacles struct {
+	// reasons holds every reason that would be true to give.
+	reasons []rayv1.Reason
+	// lasting means that one of them will not go away by itself.
+	lasting bool
+	// noPods means that the pods which are lacking cannot be made, or do not last.
+	noPods bool
+	// lostUntil is when the last pod on a lost node will have outlasted its grace period.
+	lostUntil time.Duration
+}
+
+func (o *obstacles) add(lasting bool, reasons ...rayv1.Reason) {
+	o.reasons, o.lasting = append(o.reasons, reasons...), o.lasting || lasting
+}
+
+// slowStart is how long a pod may take over one step of its start before that is an obstacle.
+const slowStart = 2 * time.Minute
+
+func (m *Monitor) obstaclesOf(c *cluster) obstacles {
+	var found obstacles
+	v := c.latest()
+	for _, p := range c.podsWhere((*pod).exists) {
+		if !m.Kubelet.IsLost(p.Pod) {
+			m.addPodObstacles(&found, p.Pod)
+			continue
+		}
+		found.add(true, rayv1.ReasonPodTerminating, rayv1.ReasonPodNotReady, rayv1.ReasonPodPending)
+		if found.lostUntil = max(found.lostUntil, m.now()+time.Second); p.DeletionTimestamp != nil {
+			found.lostUntil = max(found.lostUntil-time.Second, elapsed(*p.DeletionTimestamp))
+		}
+		m.addPodObstacles(&found, p.Pod)
+	}
+	if m.API.QuotaIsFull() && len(c.podsWhere((*pod).usable)) < sizeOf(&v.Spec)+c.surge() {
+		found.add(true, rayv1.ReasonQuotaExceeded)
+		found.noPods = true
+	}
+	if m.keepsFailing(c) {
+		found.add(true, rayv1.ReasonCrashLoop, rayv1.ReasonPodFailed)
+		found.noPods = true
+	}
+	if m.hasLostOnlyHead(c) {
+		found.add(true, rayv1.ReasonHeadLost, rayv1.ReasonPodFailed, rayv1.ReasonPodTerminating)
+		found.noPods = true
+	}
+	if m.isNameTaken(c) || m.invalid[v.Name] > c.edited() {
+		found.add(true, rayv1.ReasonCreateRefused, rayv1.ReasonNameTaken)
+		found.noPods = true
+	}
+	if m.lacksDependency(v) {
+		found.add(true, rayv1.ReasonDependencyMissing)
+		found.noPods = true
+	}
+	return found
+}
+
+// surge is the number of pods that a rolling update may be waiting to add.
+func (c *cluster) surge() int {
+	v, total := c.latest(), 0
+	for i := range v.Spec.WorkerGroupSpecs {
+		name := v.Spec.WorkerGroupSpecs[i].GroupName
+		replicas, hosts := target(&v.Spec, name)
+		if _, surge := budget(&v.Spec, replicas); surge > 0 && v.Generation > 1 {
+			total += surge * hosts
+		}
+	}
+	return total
+}
+
+func (m *Monitor) addPodObstacles(found *obstacles, pod *corev1.Pod) {
+	isSlow := m.now()-elapsed(pod.CreationTimestamp) > slowStart
+	switch {
+	case pod.DeletionTimestamp != nil:
+		found.add(false, rayv1.ReasonPodTerminating)
+		return
+	case slices.ContainsFunc(pod.Spec.SchedulingGates, func(gate corev1.PodSchedulingGate) bool { return gate.Name != rayv1.HeadRecordedGate }):
+		found.add(true, rayv1.ReasonSchedulingGated)
+	case slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable }):
+		found.add(true, rayv1.ReasonUnschedulable)
+	}
+	inits := pod.Status.InitContainerStatuses
+	for i, status := range slices.Concat(inits, pod.Status.ContainerStatuses) {
+		switch waiting := status.State.Waiting; {
+		case status.Ready:
+		case waiting != nil && strings.Contains(waiting.Reason, "ImagePull"):
+			found.add(true, rayv1.ReasonImagePullFailed)
+		case waiting != nil && waiting.Reason == "CreateContainerConfigError":
+			found.add(true, rayv1.ReasonContainerConfigError)
+		case status.RestartCount > 0 || status.LastTerminationState.Terminated != nil:
+			found.add(false, rayv1.ReasonCrashLoop, rayv1.ReasonPodNotReady)
+		case waiting != nil && i == 0:
+			found.add(isSlow, rayv1.ReasonPullingImage)
+		case waiting != nil:
+			found.add(false, rayv1.ReasonPullingImage)
+		case i < len(inits):
+			found.add(isSlow && status.Name != rayapi.WaitContainer, rayv1.ReasonInitContainerRunning)
+		case status.State.Terminated != nil && i > len(inits):
+			// A container beside Ray's has ended, as a sidecar submitter does, and the pod is never ready again.
+			found.add(pod.Spec.RestartPolicy != corev1.RestartPolicyAlways, rayv1.ReasonPodNotReady)
+		default:
+			found.add(false, rayv1.ReasonPodNotReady)
+		}
+	}
+}
+
+// keepsFailing reports whether containers go on failing although nothing has struck them for a while.
+func (m *Monitor) keepsFailing(c *cluster) bool {
+	const streak, longestBackoff, aftermath = 3, 7 * time.Minute, 2 * time.Minute
+	if len(c.exits) < streak {
+		return false
+	}
+	last := c.exits[len(c.exits)-1]
+	return m.now()-last < longestBackoff && last-c.exits[len(c.exits)-streak] < streak*longestBackoff && last > m.disturbed+aftermath
+}
+
+func (m *Monitor) hasLostOnlyHead(c *cluster) bool {
+	return c.latest().Annotations["ray.io/disable-provisioned-head-restart"] == "true" &&
+		len(c.heads(func(*pod) bool { return true })) > 0 && len(c.heads((*pod).usable)) == 0
+}
+
+func (m *Monitor) isNameTaken(c *cluster) bool {
+	taken := apiserver.Find[*corev1.Service](m.API, headService(c.latest()))
+	return taken != nil && m.clusters.ownerOf(taken) != c
+}
+
+func (m *Monitor) lacksDependency(v *rayv1.RayCluster) bool {
+	account := v.Spec.HeadGroupSpec.Template.Spec.ServiceAccountName
+	if account != "" && isOn(v.Spec.EnableInTreeAutoscaling) && apiserver.Find[*corev1.ServiceAccount](m.API, account) == nil {
+		return true
+	}
+	auth := v.Spec.AuthOptions
+	return auth != nil && auth.SecretName != nil && apiserver.Find[*corev1.Secret](m.API, *auth.SecretName) == nil
+}

@@ -1,0 +1,252 @@
+package invariant
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+// pod is what is known of one head or worker.
+type pod struct {
+	*corev1.Pod
+	// madeFrom holds the versions of its cluster that it may have been made from.
+	madeFrom []*rayv1.RayCluster
+	// The times at which it was deleted, had gone, and stopped being ready. Each is Forever until then.
+	deleted, gone, readyUntil time.Duration
+	byOperator                bool
+}
+
+func (p *pod) group() string { return p.Labels[rayapi.GroupLabel] }
+
+// replica is shared by the pods that come and go together.
+func (p *pod) replica() string { return cmp.Or(p.Labels[rayapi.ReplicaNameLabel], p.Name) }
+
+func (p *pod) exists() bool { return p.gone == kernel.Forever }
+
+func (p *pod) stays() bool { return p.deleted == kernel.Forever }
+
+// usable means that it runs Ray, or may yet.
+func (p *pod) usable() bool { return p.stays() && !rayapi.IsDead(p.Pod) }
+
+func (c *cluster) podsWhere(holds func(*pod) bool) []*pod {
+	var found []*pod
+	for _, p := range c.pods.all {
+		if holds(p) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+func (c *cluster) workers(group string, holds func(*pod) bool) []*pod {
+	return c.podsWhere(func(p *pod) bool { return holds(p) && rayapi.IsWorker(p.Pod) && p.group() == group })
+}
+
+func (c *cluster) heads(holds func(*pod) bool) []*pod {
+	return c.podsWhere(func(p *pod) bool { return holds(p) && rayapi.IsHead(p.Pod) })
+}
+
+func countReplicas(pods []*pod) int {
+	replicas := map[string]bool{}
+	for _, p := range pods {
+		replicas[p.replica()] = true
+	}
+	return len(replicas)
+}
+
+func (m *Monitor) podChanged(commit *apiserver.Commit, obj *corev1.Pod) {
+	c := m.clusters.ownerOf(obj)
+	if c == nil || !rayapi.IsNode(obj) {
+		if commit.Actor == apiserver.Operator && commit.Deletes() {
+			m.failf(JustifiedDeletion, "the operator deleted pod %s, which belongs to no cluster", obj.Name)
+		}
+		return
+	}
+	if commit.Old == nil {
+		c.pods.add(obj.UID, &pod{Pod: obj, madeFrom: c.since(m.horizon()), deleted: kernel.Forever, gone: kernel.Forever, readyUntil: never})
+	}
+	p := c.pods.get(obj.UID)
+	if commit.Deletes() {
+		if p.byOperator = commit.Actor == apiserver.Operator; p.byOperator {
+			m.checkPodDeletion(c, p)
+		}
+		p.deleted = m.now()
+	}
+	if p.stays() && failures(obj) > failures(p.Pod) {
+		c.exits = append(c.exits, m.now())
+	}
+	p.Pod = obj
+	if commit.New == nil {
+		p.gone = m.now()
+	}
+	if p.stays() && rayapi.IsReady(obj) {
+		p.readyUntil = kernel.Forever
+	} else {
+		p.readyUntil = min(p.readyUntil, m.now())
+	}
+	if commit.Old == nil && commit.Actor == apiserver.Operator {
+		m.checkPodCreation(c, p)
+	}
+}
+
+// failures counts the runs of a pod's containers that have ended badly.
+func failures(pod *corev1.Pod) (count int32) {
+	for _, statuses := range [][]corev1.ContainerStatus{pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses} {
+		for i := range statuses {
+			status := &statuses[i]
+			count += status.RestartCount
+			if ended := status.State.Terminated; ended != nil && ended.ExitCode != 0 || status.State.Waiting != nil && status.LastTerminationState.Terminated != nil {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (m *Monitor) checkPodCreation(c *cluster, p *pod) {
+	m.reach(ValidIdentities)
+	if m.podNames[p.Name] && (!rayapi.IsHead(p.Pod) || !m.config.Pods.DeterministicHeadName) {
+		m.failf(ValidIdentities, "the pod name %s was used before, and Ray's autoscaler takes a name for an identity", p.Name)
+	}
+	m.podNames[p.Name] = true
+	m.checkChurn(c)
+	if rayapi.IsHead(p.Pod) {
+		m.reach(OneHead)
+		if heads := c.heads(func(head *pod) bool { return head.exists() && !rayapi.IsDead(head.Pod) }); len(heads) > 1 {
+			m.failf(OneHead, "raycluster/%s has two heads: %s was created beside %s", c.name(), p.Name, heads[0].Name)
+		}
+		return
+	}
+	m.reach(NoOvershoot)
+	have, most := c.workers(p.group(), (*pod).usable), 0
+	for _, version := range p.madeFrom {
+		replicas, hosts := target(&version.Spec, p.group())
+		_, surge := budget(&version.Spec, replicas)
+		if most = max(most, (replicas+surge)*hosts); len(have) <= most || countReplicas(have) <= replicas+surge {
+			return
+		}
+	}
+	m.failf(NoOvershoot, "creating %s takes group %s of raycluster/%s to %d pods, and at most %d were asked for", p.Name, p.group(), c.name(), len(have), most)
+}
+
+// A pod that keeps failing may be replaced this often within the window. Growing delays need two thirds of that.
+const (
+	mostReplacements = 15
+	churnWindow      = 10 * time.Minute
+)
+
+func (m *Monitor) checkChurn(c *cluster) {
+	c.creations = append(slices.DeleteFunc(c.creations, func(at time.Duration) bool { return at < m.now()-churnWindow }), m.now())
+	if len(c.creations) <= mostReplacements {
+		return
+	}
+	size := 0
+	for _, version := range c.since(m.now() - churnWindow) {
+		size = max(size, sizeOf(&version.Spec))
+	}
+	if len(c.creations) > mostReplacements*size {
+		m.failf(BoundedChurn, "the operator created %d pods for raycluster/%s within %s, although it needs only %d", len(c.creations), c.name(), churnWindow, size)
+	}
+}
+
+func sizeOf(spec *rayv1.RayClusterSpec) int {
+	size := 1
+	for i := range spec.WorkerGroupSpecs {
+		replicas, hosts := target(spec, spec.WorkerGroupSpecs[i].GroupName)
+		size += replicas * hosts
+	}
+	return size
+}
+
+// checkPodDeletion runs while p is still as it was before the deletion.
+func (m *Monitor) checkPodDeletion(c *cluster, p *pod) {
+	m.reach(JustifiedDeletion)
+	if rayapi.IsDead(p.Pod) || c.leaving() {
+		return
+	}
+	horizon := m.horizon()
+	// What others have taken away since the horizon may still have counted.
+	counted := func(other *pod) bool { return other.stays() || other.deleted >= horizon && !other.byOperator }
+	everSuspended := c.was(0, func(v *rayv1.RayCluster) bool { return isOn(v.Spec.Suspend) })
+	justified := c.was(horizon, func(v *rayv1.RayCluster) bool {
+		switch {
+		case isOn(v.Spec.Suspend), everSuspended && isTrue(v.Status.Conditions, rayv1.ConditionClusterSuspending), c.recreates(v, horizon):
+			return true
+		case rayapi.IsHead(p.Pod):
+			return c.heads(counted)[0] != p
+		}
+		return m.mayGo(c, p, v, counted) || c.rolls(p, v, horizon)
+	})
+	if !justified {
+		m.failf(JustifiedDeletion, "the operator deleted the living pod %s, which was not surplus, named by the autoscaler, or due to be replaced", p.Name)
+	}
+}
+
+// recreates reports whether a version asks for all pods to be replaced.
+func (c *cluster) recreates(v *rayv1.RayCluster, horizon time.Duration) bool {
+	strategy := strategyOf(&v.Spec)
+	if strategy == rayv1.ClusterUpgradeNone {
+		return false
+	}
+	wanted := c.essenceOf(v)
+	return slices.ContainsFunc(c.pods.all, func(p *pod) bool {
+		return p.gone >= horizon && slices.ContainsFunc(p.madeFrom, func(origin *rayv1.RayCluster) bool {
+			made := c.essenceOf(origin)
+			return made.head != wanted.head || strategy == rayv1.ClusterUpgradeRecreate && !made.sameAs(wanted)
+		})
+	})
+}
+
+// mayGo reports whether a version has no room for a worker.
+func (m *Monitor) mayGo(c *cluster, p *pod, v *rayv1.RayCluster, counted func(*pod) bool) bool {
+	group := groupOf(&v.Spec, p.group())
+	if group == nil || isOn(group.Suspend) {
+		return true
+	}
+	replicas, hosts := target(&v.Spec, p.group())
+	siblings := c.podsWhere(func(other *pod) bool { return other.replica() == p.replica() })
+	if slices.ContainsFunc(siblings, func(other *pod) bool {
+		return !other.usable() || slices.Contains(group.ScaleStrategy.WorkersToDelete, other.Name)
+	}) {
+		return true
+	}
+	if !m.config.Gates.RayMultiHostIndexing {
+		replicas, hosts = replicas*hosts, 1
+	}
+	onlyNamed := isOn(v.Spec.EnableInTreeAutoscaling) && !m.config.RandomPodDelete
+	return len(siblings) != hosts || !onlyNamed && countReplicas(c.workers(p.group(), counted)) > replicas
+}
+
+// rolls reports whether a rolling update may take a worker away.
+func (c *cluster) rolls(p *pod, v *rayv1.RayCluster, horizon time.Duration) bool {
+	if strategyOf(&v.Spec) != rayv1.ClusterUpgradeRollingUpdate || !slices.ContainsFunc(p.madeFrom, func(origin *rayv1.RayCluster) bool {
+		return c.essenceOf(origin).group(p.group()) != c.essenceOf(v).group(p.group())
+	}) {
+		return false
+	}
+	// One that has only just become ready may have been taken for unready.
+	if !rayapi.IsReady(p.Pod) || readySince(p.Pod)+time.Second >= horizon {
+		return true
+	}
+	replicas, _ := target(&v.Spec, p.group())
+	unavailable, _ := budget(&v.Spec, replicas)
+	whole := !slices.ContainsFunc(c.pods.all, func(other *pod) bool { return other.replica() == p.replica() && other.readyUntil < horizon })
+	ready := c.workers(p.group(), func(other *pod) bool { return other.readyUntil >= horizon && (other == p || !other.byOperator) })
+	return !whole || countReplicas(ready) > replicas-unavailable
+}
+
+func readySince(pod *corev1.Pod) time.Duration {
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type == corev1.PodReady {
+			return elapsed(condition.LastTransitionTime)
+		}
+	}
+	return never
+}

@@ -1,0 +1,287 @@
+package invariant
+
+import (
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
+	"sigs.k8s.io/yaml"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/network"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+// service is what is known of one RayService.
+type service struct {
+	history[*rayv1.RayService]
+	essences essences
+	// configs maps the texts of serveConfigV2 to their fingerprints, or to refused.
+	configs  map[string]string
+	clusters []*cluster
+	// shares holds the percentage of traffic that the API objects give each cluster.
+	shares map[*cluster]int32
+}
+
+const refused = "refused"
+
+// spell is a time during which Ray ran every application of one config.
+type spell struct {
+	config string
+	until  time.Duration
+}
+
+func (s *service) name() string { return s.latest().Name }
+
+func (s *service) essenceOf(v *rayv1.RayService) essence {
+	return s.essences.of(v.Generation, &v.Spec.RayClusterSpec)
+}
+
+func (s *service) configOf(v *rayv1.RayService) string {
+	text := v.Spec.ServeConfigV2
+	if _, known := s.configs[text]; !known {
+		s.configs[text] = refused
+		if body, err := yaml.YAMLToJSON([]byte(text)); err == nil {
+			if config, err := ray.ParseConfig(body); err == nil {
+				s.configs[text] = config.Fingerprint()
+			}
+		}
+	}
+	return s.configs[text]
+}
+
+// edits lists the values that part of the cluster config has had since a time.
+func (s *service) edits(since time.Duration, part func(*rayv1.RayClusterSpec) admission) []admission {
+	var values []admission
+	for _, v := range s.since(since) {
+		values = append(values, part(&v.Spec.RayClusterSpec))
+	}
+	return slices.Compact(values)
+}
+
+// fits reports whether a cluster, as the operator last wrote it, can serve a version without being replaced.
+func (s *service) fits(c *cluster, v *rayv1.RayService) bool {
+	return c.essenceOf(c.written[len(c.written)-1]).growsInto(s.essenceOf(v))
+}
+
+func (s *service) clusterNamed(name string) *cluster {
+	for _, c := range slices.Backward(s.clusters) {
+		if c.name() == name && !c.leaving() {
+			return c
+		}
+	}
+	return nil
+}
+
+func (m *Monitor) upgrades(v *rayv1.RayService) bool {
+	switch ptr.Deref(ptr.Deref(v.Spec.UpgradeStrategy, rayv1.RayServiceUpgradeStrategy{}).Type, "") {
+	case "":
+		return m.config.ZeroDowntime
+	case rayv1.ServiceUpgradeIncremental:
+		return m.config.Gates.RayServiceIncrementalUpgrade
+	case rayv1.ServiceUpgradeNewCluster:
+		return true
+	}
+	return false
+}
+
+func hasTimedOut(v *rayv1.RayService) bool {
+	return conditionOf(v.Status.Conditions, rayv1.ConditionReady).Reason == string(rayv1.ReasonInitializingTimeout)
+}
+
+// standsDown reports whether a version wants no cluster.
+func standsDown(v *rayv1.RayService) bool {
+	return v.Spec.Suspend || isTrue(v.Status.Conditions, rayv1.ConditionSuspending) || hasTimedOut(v)
+}
+
+func (m *Monitor) serviceChanged(commit *apiserver.Commit, obj *rayv1.RayService) {
+	if commit.Old == nil {
+		m.services.add(obj.UID, &service{essences: essences{}, configs: map[string]string{}})
+	}
+	s := m.services.get(obj.UID)
+	s.record(commit)
+	if commit.Actor != apiserver.Operator || commit.New == nil {
+		return
+	}
+	m.reach(CoherentStatus)
+	old, status := commit.Old.(*rayv1.RayService), &obj.Status
+	switch active := status.ActiveServiceStatus.RayClusterName; {
+	case active != "" && active == status.PendingServiceStatus.RayClusterName:
+		m.failf(CoherentStatus, "rayservice/%s names %s as both its active and its pending cluster", obj.Name, active)
+	case isTrue(status.Conditions, rayv1.ConditionSuspending) && !s.was(0, func(v *rayv1.RayService) bool { return v.Spec.Suspend }):
+		m.failf(JustifiedDeletion, "rayservice/%s is being suspended, which nobody asked for", obj.Name)
+	case hasTimedOut(obj) && !hasTimedOut(old):
+		if m.reach(TimersFire); !s.was(m.horizon(), func(v *rayv1.RayService) bool { return initializingDeadline(v) <= m.now() }) {
+			m.failf(TimersFire, "rayservice/%s timed out before its initializing timeout had passed", obj.Name)
+		}
+	}
+}
+
+func initializingDeadline(v *rayv1.RayService) time.Duration {
+	text, ready := v.Annotations["ray.io/initializing-timeout"], conditionOf(v.Status.Conditions, rayv1.ConditionReady)
+	limit, err := time.ParseDuration(text)
+	if err != nil {
+		limit, _ = time.ParseDuration(text + "s")
+	}
+	if limit <= 0 || ready.Reason != string(rayv1.ReasonInitializing) {
+		return kernel.Forever
+	}
+	return elapsed(ready.LastTransitionTime) + limit
+}
+
+// checkRolloutCause judges a cluster that the operator has created for a service.
+func (m *Monitor) checkRolloutCause(s *service, created *cluster) {
+	m.reach(CausedRollout)
+	active := s.clusterNamed(s.latest().Status.ActiveServiceStatus.RayClusterName)
+	for _, c := range s.clusters {
+		since := c.born
+		if c == active {
+			// An edit that has been reverted is no cause.
+			since = m.horizon()
+		}
+		if !c.leaving() && !s.wasReplaced(c) && !s.was(since, func(v *rayv1.RayService) bool { return standsDown(v) || !s.fits(c, v) }) {
+			m.failf(CausedRollout, "rayservice/%s got the new cluster %s, although %s was made from the same spec", s.name(), created.name(), c.name())
+		}
+	}
+	s.clusters = append(s.clusters, created)
+}
+
+// wasReplaced reports whether a cluster had traffic once, and lost it to another.
+func (s *service) wasReplaced(c *cluster) bool {
+	return c.hadTraffic != never && s.shares[c] == 0 && c.name() != s.latest().Status.ActiveServiceStatus.RayClusterName
+}
+
+// checkRetirement judges the operator's deletion of a service's cluster.
+func (m *Monitor) checkRetirement(s *service, c *cluster) {
+	if s.leaving() || s.was(m.horizon(), standsDown) {
+		return
+	}
+	m.reach(ServedTraffic)
+	status := &s.latest().Status
+	switch {
+	case s.shares[c] > 0 || status.ActiveServiceStatus.RayClusterName == c.name():
+		m.failf(ServedTraffic, "raycluster/%s was deleted while it was serving rayservice/%s", c.name(), s.name())
+	case status.PendingServiceStatus.RayClusterName == c.name():
+		m.failf(JustifiedDeletion, "raycluster/%s was deleted while it was the pending cluster of rayservice/%s", c.name(), s.name())
+	case !s.was(m.horizon(), func(v *rayv1.RayService) bool {
+		return c.hadTraffic+seconds(ptr.Deref(v.Spec.RayClusterDeletionDelaySeconds, 60)) <= m.now() || c.hadTraffic == never
+	}):
+		m.failf(TimersFire, "raycluster/%s was deleted %s after it lost its traffic, before the deletion delay had passed", c.name(), (m.now() - c.hadTraffic).Round(time.Second))
+	}
+}
+
+func (m *Monitor) configAccepted(head *ray.Node) {
+	c := m.clusters.get(head.Cluster)
+	if c == nil || c.service == nil {
+		return
+	}
+	m.reach(OwnRevision)
+	s, sent := c.service, head.Session.Config().Fingerprint()
+	if !s.was(c.born, func(v *rayv1.RayService) bool {
+		return s.configOf(v) == sent && (!m.upgrades(v) || slices.ContainsFunc(c.written, func(made *rayv1.RayCluster) bool {
+			return c.essenceOf(made).growsInto(s.essenceOf(v))
+		}))
+	}) {
+		m.failf(OwnRevision, "raycluster/%s was sent a Serve config that was written for another cluster config", c.name())
+	}
+	if capacity := head.Session.Capacity(); capacity < float64(s.shares[c]) && m.isIncremental(s.latest()) {
+		m.failf(ServedTraffic, "raycluster/%s was scaled to %g%% of its capacity while it has %d%% of the traffic", c.name(), capacity, s.shares[c])
+	}
+}
+
+func (m *Monitor) isIncremental(v *rayv1.RayService) bool {
+	return m.upgrades(v) && v.Spec.UpgradeStrategy != nil && ptr.Deref(v.Spec.UpgradeStrategy.Type, "") == rayv1.ServiceUpgradeIncremental
+}
+
+// runsAll reports whether Ray has every application of its last config RUNNING.
+func runsAll(head *ray.Node) bool {
+	if !head.Alive() || head.Session == nil || head.Session.Capacity() == 0 {
+		return false
+	}
+	apps := head.Session.Config().Apps
+	return len(apps) > 0 && !slices.ContainsFunc(apps, func(app ray.AppConfig) bool { return head.Session.App(app.Name).Status != rayv1.ApplicationRunning })
+}
+
+func (m *Monitor) noteServing(head *ray.Node) {
+	c := m.clusters.get(head.Cluster)
+	if c == nil || c.service == nil {
+		return
+	}
+	if last := len(c.serving) - 1; last >= 0 {
+		c.serving[last].until = min(c.serving[last].until, m.now())
+	}
+	if runsAll(head) {
+		c.serving = append(c.serving, spell{head.Session.Config().Fingerprint(), kernel.Forever})
+	}
+}
+
+// sharesOf reads from the API objects where a service's requests are to go.
+func (m *Monitor) sharesOf(s *service) map[*cluster]int32 {
+	shares := map[*cluster]int32{}
+	add := func(target *corev1.Service, percent int32) {
+		if target == nil || target.Spec.Selector[rayapi.ServeLabel] != "true" {
+			return
+		}
+		for _, c := range s.clusters {
+			if c.name() == target.Spec.Selector[rayapi.ClusterLabel] && !c.gone {
+				shares[c] = max(shares[c], percent)
+			}
+		}
+	}
+	if route := apiserver.Find[*gatewayv1.HTTPRoute](m.API, s.name()+"-httproute"); route != nil && m.services.ownerOf(route) == s {
+		for _, backend := range network.BackendsOf(route) {
+			add(apiserver.Find[*corev1.Service](m.API, backend.Service), backend.Weight)
+		}
+		return shares
+	}
+	if target := apiserver.Find[*corev1.Service](m.API, rayapi.ServeService(s.latest())); target != nil && m.services.ownerOf(target) == s {
+		add(target, 100)
+	}
+	return shares
+}
+
+// doorChanged judges a change to a Service or an HTTPRoute by where it moves traffic.
+func (m *Monitor) doorChanged(commit *apiserver.Commit) {
+	s := m.services.ownerOf(commit.Object())
+	if c := m.clusters.ownerOf(commit.Object()); c != nil {
+		s = c.service
+	}
+	if s == nil {
+		return
+	}
+	before := s.shares
+	s.shares = m.sharesOf(s)
+	var abandoned *cluster
+	for _, c := range s.clusters {
+		if before[c] > 0 {
+			c.hadTraffic = m.now()
+		}
+		if s.shares[c] < before[c] && runsAll(m.Ray.Head(c.latest().UID)) && !c.leaving() {
+			abandoned = c
+		}
+	}
+	for _, c := range s.clusters {
+		if s.shares[c] > before[c] && commit.Actor == apiserver.Operator && commit.New != nil {
+			m.checkTrafficMove(s, c, abandoned)
+		}
+	}
+}
+
+func (m *Monitor) checkTrafficMove(s *service, to, abandoned *cluster) {
+	horizon := m.horizon()
+	isActive := s.was(horizon, func(v *rayv1.RayService) bool { return v.Status.ActiveServiceStatus.RayClusterName == to.name() })
+	if abandoned == nil && (isActive || to.hadTraffic != never) {
+		return
+	}
+	m.reach(ServedTraffic)
+	if !slices.ContainsFunc(to.serving, func(served spell) bool {
+		return served.until >= horizon && (isActive || s.was(horizon, func(v *rayv1.RayService) bool { return s.configOf(v) == served.config }))
+	}) {
+		m.failf(ServedTraffic, "traffic of rayservice/%s moved to raycluster/%s, which does not run all the declared applications", s.name(), to.name())
+	}
+}

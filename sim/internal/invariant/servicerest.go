@@ -1,0 +1,179 @@
+package invariant
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+func (m *Monitor) checkService(s *service) *Violation {
+	v := s.latest()
+	if s.leaving() || !isManaged(v.Spec.ManagedBy) {
+		return nil
+	}
+	status := &v.Status
+	if status.ObservedGeneration != v.Generation {
+		return lacks(EditsLand, "the status of rayservice/%s still describes generation %d, not %d", v.Name, status.ObservedGeneration, v.Generation)
+	}
+	active, pending := s.clusterNamed(status.ActiveServiceStatus.RayClusterName), s.clusterNamed(status.PendingServiceStatus.RayClusterName)
+	for _, c := range s.clusters {
+		if c.leaving() || c == active || c == pending || s.shares[c] > 0 && active == nil && !standsDown(v) {
+			continue
+		}
+		m.reach(NoLeaks)
+		due := max(c.hadTraffic, m.healed) + seconds(ptr.Deref(v.Spec.RayClusterDeletionDelaySeconds, 60))
+		if due < m.healed+horizonOfTimers {
+			return lacks(NoLeaks, "rayservice/%s has left raycluster/%s behind", v.Name, c.name())
+		}
+	}
+	switch suspended := isTrue(status.Conditions, rayv1.ConditionSuspended); {
+	case suspended != v.Spec.Suspend:
+		return lacks(EditsLand, "rayservice/%s has suspend: %t, and Suspended=%t", v.Name, v.Spec.Suspend, suspended)
+	case suspended || hasTimedOut(v) || m.isRefused(v.UID, status.Conditions, "RayService"):
+		return nil
+	}
+	return firstOf(m.checkRollout(s, active, pending), m.checkEndpoints(s, active, pending), m.awaitTimer(initializingDeadline(v), func() *Violation {
+		return lacks(TimersFire, "the initializing timeout of rayservice/%s has passed without effect", v.Name)
+	}))
+}
+
+// cannotServe reports whether a cluster is kept from running its applications by something that is not the operator.
+func (m *Monitor) cannotServe(s *service, c *cluster) bool {
+	if m.isHeldUp(c) {
+		return true
+	}
+	head := m.Ray.Head(c.latest().UID)
+	if !head.Healthy() {
+		return false
+	}
+	if len(head.Session.Apps()) == 0 {
+		config := s.configOf(s.latest())
+		return config == refused || config == ""
+	}
+	return slices.ContainsFunc(head.Session.Apps(), (*ray.App).Stuck) || head.Session.Config().Fingerprint() == "" || !m.hasDoorway(s, c)
+}
+
+// hasDoorway reports whether the config and the spec leave any pod that may take requests.
+func (m *Monitor) hasDoorway(s *service, c *cluster) bool {
+	return slices.ContainsFunc(m.Ray.Nodes(c.latest().UID), func(node *ray.Node) bool {
+		return node.HasHealthyProxy() && (!node.IsHead || !s.latest().Spec.ExcludeHeadPodFromServeSvc)
+	}) || !runsAll(m.Ray.Head(c.latest().UID))
+}
+
+func (m *Monitor) checkRollout(s *service, active, pending *cluster) *Violation {
+	m.reach(RolloutsSettle)
+	v := s.latest()
+	upToDate := conditionOf(v.Status.Conditions, rayv1.ConditionUpToDate)
+	reason := rayv1.Reason(upToDate.Reason)
+	explained := reason == rayv1.ReasonSharedStorage && v.Spec.RayClusterSpec.GcsFaultToleranceOptions != nil || reason == rayv1.ReasonNameTaken
+	switch {
+	case pending != nil && (m.cannotServe(s, pending) || s.configOf(v) == refused || explained),
+		pending != nil && active != nil && m.isIncremental(v) && m.cannotServe(s, active):
+		if upToDate.Status != "False" {
+			return lacks(WaitingExplained, "the rollout of rayservice/%s is held up, and it says that it is up to date", v.Name)
+		}
+	case pending != nil:
+		return lacks(RolloutsSettle, "rayservice/%s has not moved to raycluster/%s, and nothing is in the way (it says %s: %s)", v.Name, pending.name(), reason, upToDate.Message)
+	case active == nil && !explained:
+		return lacks(RolloutsSettle, "rayservice/%s has no cluster", v.Name)
+	case active == nil:
+	case s.fits(active, v):
+		if found := m.checkApplied(s, active); found != nil {
+			return found
+		}
+	case m.upgrades(v) && !explained:
+		return lacks(EditsLand, "the cluster config of rayservice/%s has changed, and no upgrade has followed", v.Name)
+	case upToDate.Status != "False":
+		return lacks(EditsLand, "the cluster config of rayservice/%s has not been applied, and it says that it is up to date", v.Name)
+	}
+	if active == nil {
+		return nil
+	}
+	return m.checkServing(s, active, pending)
+}
+
+// checkApplied wants every edit that needs no new cluster to have reached the active one.
+func (m *Monitor) checkApplied(s *service, active *cluster) *Violation {
+	v, live := s.latest(), &active.latest().Spec
+	for i := range v.Spec.RayClusterSpec.WorkerGroupSpecs {
+		wanted := &v.Spec.RayClusterSpec.WorkerGroupSpecs[i]
+		group := groupOf(live, wanted.GroupName)
+		applied := group != nil && ptr.Equal(group.MinReplicas, wanted.MinReplicas) && ptr.Equal(group.MaxReplicas, wanted.MaxReplicas) &&
+			(isOn(live.EnableInTreeAutoscaling) || ptr.Equal(group.Replicas, wanted.Replicas))
+		if !applied && !active.editedByUser {
+			return lacks(EditsLand, "the size of group %s in rayservice/%s has not reached raycluster/%s", wanted.GroupName, v.Name, active.name())
+		}
+	}
+	if isOn(live.Suspend) != isOn(v.Spec.RayClusterSpec.Suspend) && !active.admitted && !active.editedByUser {
+		return lacks(EditsLand, "rayClusterConfig.suspend of rayservice/%s has not reached raycluster/%s", v.Name, active.name())
+	}
+	head := m.Ray.Head(active.latest().UID)
+	switch config := s.configOf(v); {
+	case !head.Healthy() || m.isHeldUp(active):
+	case config == refused && isTrue(v.Status.Conditions, rayv1.ConditionUpToDate):
+		return lacks(EditsLand, "Ray refuses the Serve config of rayservice/%s, which says that it is up to date", v.Name)
+	case config != refused && head.Session.Config().Fingerprint() != config:
+		return lacks(EditsLand, "raycluster/%s does not have the Serve config of rayservice/%s", active.name(), v.Name)
+	}
+	return nil
+}
+
+func (m *Monitor) checkServing(s *service, active, pending *cluster) *Violation {
+	v, head := s.latest(), m.Ray.Head(active.latest().UID)
+	runs, says := runsAll(head), isTrue(v.Status.Conditions, rayv1.ConditionServing)
+	switch {
+	case says && !runs && pending == nil:
+		return lacks(StatusCatchesUp, "rayservice/%s says that it is serving, and raycluster/%s does not run its applications", v.Name, active.name())
+	case m.cannotServe(s, active) || pending != nil && s.shares[pending] == 100:
+	case !runs:
+		return lacks(RolloutsSettle, "the applications of rayservice/%s are not running on its active cluster %s, and nothing is being done about it", v.Name, active.name())
+	case pending == nil && s.shares[active] != 100 && conditionOf(v.Status.Conditions, rayv1.ConditionUpToDate).Reason != string(rayv1.ReasonNameTaken):
+		return lacks(RolloutsSettle, "the active cluster %s gets %d%% of the traffic of rayservice/%s", active.name(), s.shares[active], v.Name)
+	case pending == nil && head.Session.Capacity() < 100 && m.isIncremental(v):
+		return lacks(RolloutsSettle, "the only cluster of rayservice/%s is left at %g%% of its capacity", v.Name, head.Session.Capacity())
+	case pending == nil && !says && s.shares[active] == 100:
+		return lacks(StatusCatchesUp, "the applications of rayservice/%s run, and it says %s", v.Name, conditionOf(v.Status.Conditions, rayv1.ConditionServing).Reason)
+	}
+	return nil
+}
+
+// checkEndpoints wants requests led to the working proxies, to those alone, and the status to count them.
+func (m *Monitor) checkEndpoints(s *service, active, pending *cluster) *Violation {
+	v, count := s.latest(), 0
+	for _, c := range []*cluster{active, pending} {
+		if c == nil {
+			continue
+		}
+		for _, p := range c.podsWhere(func(p *pod) bool { return p.readyUntil == kernel.Forever }) {
+			listed, works := p.Labels[rayapi.ServeLabel] == "true", m.Ray.NodeOf(p.Pod).HasHealthyProxy()
+			switch {
+			case listed && !works:
+				return lacks(StatusCatchesUp, "pod %s is an endpoint of rayservice/%s, and has no working proxy", p.Name, v.Name)
+			case rayapi.IsHead(p.Pod) && works && listed == v.Spec.ExcludeHeadPodFromServeSvc:
+				return lacks(StatusCatchesUp, "the head %s has a working proxy, and the label %s=%t", p.Name, rayapi.ServeLabel, listed)
+			case listed && (s.shares[c] > 0 || m.isIncremental(v) && active != nil):
+				count++
+			}
+		}
+	}
+	if active == nil {
+		return nil
+	}
+	m.reach(StatusCatchesUp)
+	if says := int(v.Status.NumServeEndpoints); says != count || isTrue(v.Status.Conditions, rayv1.ConditionReady) != (count > 0) {
+		return lacks(StatusCatchesUp, "rayservice/%s has %d endpoints; it reports %d, with Ready=%s", v.Name, count, says,
+			cmp.Or(conditionOf(v.Status.Conditions, rayv1.ConditionReady).Status, "unset"))
+	}
+	if head := apiserver.Find[*corev1.Service](m.API, v.Name+"-head-svc"); runsAll(m.Ray.Head(active.latest().UID)) && (head == nil || m.services.ownerOf(head) == s && head.Spec.Selector[rayapi.ClusterLabel] != active.name()) {
+		return lacks(StatusCatchesUp, "the head Service of rayservice/%s does not lead to its active cluster", v.Name)
+	}
+	return nil
+}

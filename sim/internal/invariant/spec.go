@@ -1,0 +1,142 @@
+package invariant
+
+import (
+	"encoding/json"
+	"math"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+)
+
+// This file reads specs as their documentation does. It leaves the methods of the API types alone,
+// since the operator decides by those.
+
+func isOn(flag *bool) bool { return flag != nil && *flag }
+
+func isManaged(managedBy *string) bool {
+	return managedBy == nil || *managedBy == "ray.io/kuberay-operator"
+}
+
+func isTrue(conditions []metav1.Condition, of rayv1.ConditionType) bool {
+	return meta.IsStatusConditionTrue(conditions, string(of))
+}
+
+func conditionOf(conditions []metav1.Condition, of rayv1.ConditionType) metav1.Condition {
+	return ptr.Deref(meta.FindStatusCondition(conditions, string(of)), metav1.Condition{})
+}
+
+func groupOf(spec *rayv1.RayClusterSpec, name string) *rayv1.WorkerGroupSpec {
+	for i := range spec.WorkerGroupSpecs {
+		if spec.WorkerGroupSpecs[i].GroupName == name {
+			return &spec.WorkerGroupSpecs[i]
+		}
+	}
+	return nil
+}
+
+// target is the number of replicas that a group should have, and of pods in each.
+func target(spec *rayv1.RayClusterSpec, name string) (replicas, hosts int) {
+	group := groupOf(spec, name)
+	if group == nil {
+		return 0, 1
+	}
+	if hosts = max(int(group.NumOfHosts), 1); isOn(spec.Suspend) || isOn(group.Suspend) {
+		return 0, hosts
+	}
+	wanted := min(max(ptr.Deref(group.Replicas, 0), ptr.Deref(group.MinReplicas, 0)), ptr.Deref(group.MaxReplicas, math.MaxInt32))
+	return max(int(wanted), 0), hosts
+}
+
+func strategyOf(spec *rayv1.RayClusterSpec) rayv1.RayClusterUpgradeType {
+	if spec.UpgradeStrategy == nil || spec.UpgradeStrategy.Type == nil {
+		return rayv1.ClusterUpgradeNone
+	}
+	return *spec.UpgradeStrategy.Type
+}
+
+// budget is how many replicas a rolling update may take away and add. Both are zero without one.
+func budget(spec *rayv1.RayClusterSpec, replicas int) (unavailable, surge int) {
+	if strategyOf(spec) != rayv1.ClusterUpgradeRollingUpdate {
+		return 0, 0
+	}
+	unavailable = 1
+	options := ptr.Deref(spec.UpgradeStrategy.RollingUpdate, rayv1.RollingUpdateOptions{})
+	if options.MaxUnavailable != nil {
+		unavailable, _ = intstr.GetScaledValueFromIntOrPercent(options.MaxUnavailable, replicas, false)
+	}
+	if options.MaxSurge != nil {
+		surge, _ = intstr.GetScaledValueFromIntOrPercent(options.MaxSurge, replicas, true)
+	}
+	if surge == 0 {
+		unavailable = max(unavailable, 1)
+	}
+	return unavailable, surge
+}
+
+// essence is a cluster spec without what scaling, suspension and admission change.
+type essence struct {
+	// head is everything but the worker groups.
+	head   string
+	groups []groupEssence
+}
+
+type groupEssence struct{ name, text string }
+
+func essenceOf(spec *rayv1.RayClusterSpec) essence {
+	var e essence
+	unadmitted := func(pod *corev1.PodSpec) { pod.Tolerations, pod.SchedulingGates = nil, nil }
+	for _, group := range spec.WorkerGroupSpecs {
+		group.Replicas, group.MinReplicas, group.MaxReplicas, group.ScaleStrategy = nil, nil, nil, rayv1.ScaleStrategy{}
+		group.Suspend = new(isOn(group.Suspend))
+		unadmitted(&group.Template.Spec)
+		e.groups = append(e.groups, groupEssence{group.GroupName, encode(&group)})
+	}
+	rest := *spec
+	rest.WorkerGroupSpecs, rest.Suspend, rest.UpgradeStrategy, rest.ManagedBy = nil, nil, nil, nil
+	rest.EnableInTreeAutoscaling, rest.HeadGroupSpec.EnableIngress = new(isOn(rest.EnableInTreeAutoscaling)), new(isOn(rest.HeadGroupSpec.EnableIngress))
+	unadmitted(&rest.HeadGroupSpec.Template.Spec)
+	e.head = encode(&rest)
+	return e
+}
+
+// encode cannot fail on the API's types.
+func encode[T any](value *T) string {
+	encoded, _ := json.Marshal(value)
+	return string(encoded)
+}
+
+func (e essence) group(name string) string {
+	for _, group := range e.groups {
+		if group.name == name {
+			return group.text
+		}
+	}
+	return ""
+}
+
+// sameAs disregards the order of groups.
+func (e essence) sameAs(other essence) bool {
+	return e.head == other.head && len(e.groups) == len(other.groups) &&
+		!slices.ContainsFunc(e.groups, func(group groupEssence) bool { return other.group(group.name) != group.text })
+}
+
+// growsInto reports whether a RayService can bring a cluster from e to wanted in place.
+func (e essence) growsInto(wanted essence) bool {
+	return e.head == wanted.head && len(e.groups) <= len(wanted.groups) && slices.Equal(e.groups, wanted.groups[:len(e.groups)])
+}
+
+// essences remembers the essence of each generation of one object.
+type essences map[int64]essence
+
+func (known essences) of(generation int64, spec *rayv1.RayClusterSpec) essence {
+	if _, ok := known[generation]; !ok {
+		known[generation] = essenceOf(spec)
+	}
+	return known[generation]
+}

@@ -1,0 +1,117 @@
+package invariant
+
+import (
+	"slices"
+	"time"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/kernel"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+)
+
+func (m *Monitor) checkVerdict(j *job, old, status *rayv1.RayJobStatus) {
+	before, state := old.JobDeploymentStatus, status.JobDeploymentStatus
+	if isFinal(before) {
+		if state != before || status.JobStatus != old.JobStatus || status.Reason != old.Reason {
+			m.failf(TrueVerdict, "the final verdict of rayjob/%s changed from %s %s to %s %s", j.name(), before, old.JobStatus, state, status.JobStatus)
+		}
+		return
+	}
+	if state == before || !isFinal(state) && state != rayv1.JobDeploymentRetrying {
+		return
+	}
+	m.reach(TrueVerdict)
+	run := m.runOf(status.JobID, status.RayClusterName)
+	switch {
+	case state != rayv1.JobDeploymentComplete:
+		m.checkTimer(j, status)
+		m.checkFailure(j, run, status)
+	case run == nil || run.Record.Status != status.JobStatus || status.JobStatus == rayv1.JobStatusFailed:
+		m.failf(TrueVerdict, "rayjob/%s is Complete with jobStatus %q, which is not what Ray recorded", j.name(), status.JobStatus)
+	case status.JobStatus == rayv1.JobStatusStopped && slices.ContainsFunc(j.attempts, func(a *attempt) bool { return a != j.current() && slices.Contains(a.runs, run) }):
+		m.failf(TrueVerdict, "rayjob/%s took the record of the run from before its suspension for its own", j.name())
+	}
+}
+
+// checkTimer makes sure that a deadline which is given as the reason has passed.
+func (m *Monitor) checkTimer(j *job, status *rayv1.RayJobStatus) {
+	var passed bool
+	switch status.Reason {
+	case rayv1.DeadlineExceeded:
+		passed = j.was(m.horizon(), func(v *rayv1.RayJob) bool { return dueAfter(status, v.Spec.ActiveDeadlineSeconds) <= m.now() })
+	case rayv1.PreRunningDeadlineExceeded:
+		passed = j.was(m.horizon(), func(v *rayv1.RayJob) bool { return dueAfter(status, v.Spec.PreRunningDeadlineSeconds) <= m.now() })
+	case rayv1.JobStatusCheckTimeoutExceeded:
+		// An answer from a head that is not the job's own is none.
+		c := m.clusterNamed(status.RayClusterName)
+		passed = c == nil || c.headDied != never || m.rayAnswered[headService(c.latest())] <= m.now()-m.config.JobCheckTimeout || m.troubled >= m.horizon()
+		passed = passed && j.current().began <= m.now()-m.config.JobCheckTimeout
+	default:
+		return
+	}
+	if m.reach(TimersFire); !passed {
+		m.failf(TimersFire, "rayjob/%s failed with %s before that time had run out", j.name(), status.Reason)
+	}
+}
+
+// dueAfter is when a deadline that counts from an attempt's start passes.
+func dueAfter(status *rayv1.RayJobStatus, limit *int32) time.Duration {
+	if limit == nil || *limit <= 0 || status.StartTime == nil {
+		return kernel.Forever
+	}
+	return elapsed(*status.StartTime) + seconds(*limit)
+}
+
+func headService(c *rayv1.RayCluster) string {
+	if custom := c.Spec.HeadGroupSpec.HeadService; custom != nil && custom.Name != "" {
+		return custom.Name
+	}
+	return c.Name + "-head-svc"
+}
+
+func (m *Monitor) checkFailure(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
+	c := m.clusterNamed(status.RayClusterName)
+	byTimer := status.Reason == rayv1.DeadlineExceeded || status.Reason == rayv1.PreRunningDeadlineExceeded || status.Reason == rayv1.JobStatusCheckTimeoutExceeded
+	switch {
+	case run == nil && status.JobStatus == rayv1.JobStatusFailed, run != nil && status.JobStatus == rayv1.JobStatusFailed && run.Record.Status != rayv1.JobStatusFailed:
+		m.failf(TrueVerdict, "rayjob/%s has jobStatus FAILED, which is not what Ray recorded", j.name())
+	case run == nil:
+		if status.Reason == rayv1.AppFailed && !m.lostAHead(c) {
+			m.failf(TrueVerdict, "rayjob/%s failed as if it had run, but Ray never had it and no head was lost", j.name())
+		}
+	case run.Record.Status == rayv1.JobStatusSucceeded:
+		if run.Record.EndTime.Sub(kernel.Epoch) < m.horizon() && m.couldAsk(run) {
+			m.failf(TrueVerdict, "rayjob/%s is recorded as failed (%s), although it succeeded and Ray could have been asked", j.name(), status.Reason)
+		}
+	case run.Ended() || run.Lost || byTimer || m.isDoomed(run) || !slices.Contains(j.current().runs, run) && j.latest().Spec.SubmissionMode != rayv1.InteractiveMode:
+	case run.Record.StartTime.Sub(kernel.Epoch) < m.horizon():
+		m.failf(TrueVerdict, "rayjob/%s is recorded as failed (%s), although it is alive in Ray and no deadline has passed", j.name(), status.Reason)
+	}
+}
+
+func (m *Monitor) lostAHead(c *cluster) bool {
+	return c == nil || c.leaving() || c.headDied != never || len(c.heads(func(p *pod) bool { return !p.usable() || failures(p.Pod) > 0 })) > 0
+}
+
+// isDoomed reports whether a run has lost, or is about to lose, a head that it cannot do without.
+func (m *Monitor) isDoomed(run *ray.Job) bool {
+	c := m.clusters.get(run.Via.Cluster)
+	if c == nil || c.leaving() {
+		return true
+	}
+	survives := run.Session.Storage.Durable() && c.latest().Labels[rayv1.SubmissionModeLabel] != string(rayv1.SidecarMode)
+	return !survives && (!run.Via.Alive() || !c.pods.get(run.Via.Pod.UID).stays())
+}
+
+// recentFailure is how long a failed call excuses the operator, which backs off from a dashboard that fails.
+const recentFailure = time.Minute
+
+func (m *Monitor) couldAsk(run *ray.Job) bool {
+	c, head := m.clusters.get(run.Via.Cluster), run.Session.Head()
+	if m.isDoomed(run) || !head.Answers() || head.Cluster != run.Via.Cluster || !rayapi.IsActive(c.pods.get(head.Pod.UID).Pod) {
+		return false
+	}
+	failed, hasFailed := m.rayFailed[headService(c.latest())]
+	return !hasFailed || failed < m.horizon()-recentFailure || failed < m.rayAnswered[headService(c.latest())]
+}

@@ -1,0 +1,97 @@
+package simulation
+
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/invariant"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
+)
+
+const (
+	// bound is the time within which each stage of the end phase has to come to rest.
+	bound = 30 * time.Minute
+	// afterRestart is how long a restarted operator is watched.
+	afterRestart = 10 * time.Second
+)
+
+// comeToRest is the end phase. The operator's own faults end first, and it has to contain and explain
+// the world's. Then those end too, and everything has to converge and stay quiet, even over a restart.
+func (r *run) comeToRest() {
+	if r.violation != nil {
+		return
+	}
+	r.narrator.Sayf(timeline.Simulator, "the steps are over; the operator is left in peace")
+	r.World.StopTraffic()
+	r.operator.Calm()
+	r.monitor.Disturbed()
+	r.await(r.monitor.Uncontained)
+
+	r.narrator.Sayf(timeline.Simulator, "every fault is healed")
+	r.Heal()
+	r.monitor.Healed()
+	r.await(r.monitor.MissedTick)
+	r.suspendCronJobs()
+	r.await(r.monitor.Unsettled)
+	r.Ray.Hurry()
+	r.await(r.monitor.Unsettled)
+	if r.violation != nil {
+		return
+	}
+
+	r.narrator.Sayf(timeline.Simulator, "all is at rest; the operator is restarted once more")
+	r.operator.Stop()
+	r.operator.Start("")
+	stop := r.monitor.ForbidWrites(afterRestart)
+	r.Kernel.RunUntil(afterRestart, nil)
+	stop()
+}
+
+// await lets time pass until check finds nothing, and makes what it still finds after the bound a violation.
+func (r *run) await(check func() *invariant.Violation) {
+	start := r.Kernel.Elapsed()
+	for r.violation == nil {
+		found, waited := check(), r.Kernel.Elapsed()-start
+		switch {
+		case found == nil:
+			return
+		case waited >= bound && found.Property == invariant.Pending:
+			return
+		case waited >= bound:
+			r.violate(found.Property, "after "+bound.String()+" without a new fault, "+found.Message)
+		default:
+			r.Kernel.RunUntil(min(max(waited/8, 3*time.Second), time.Minute), nil)
+		}
+	}
+}
+
+// suspendCronJobs is needed for anything to come to rest.
+func (r *run) suspendCronJobs() {
+	for _, cronJob := range apiserver.All[*rayv1.RayCronJob](r.API) {
+		cronJob = cronJob.DeepCopy()
+		cronJob.Spec.Suspend = true
+		_, _ = r.API.Update(apiserver.User, cronJob)
+	}
+}
+
+// tearDown deletes what the user made, which has to leave nothing behind.
+func (r *run) tearDown() {
+	if r.violation != nil {
+		return
+	}
+	r.narrator.Sayf(timeline.Simulator, "everything is deleted")
+	r.monitor.Disturbed()
+	for _, kind := range kinds.Ray {
+		for _, obj := range slices.Clone(r.API.Objects(kind).All()) {
+			if metav1.GetControllerOfNoCopy(obj) == nil {
+				_ = r.API.Delete(apiserver.User, obj)
+			}
+		}
+	}
+	r.await(r.monitor.Remains)
+}
