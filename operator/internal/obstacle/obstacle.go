@@ -117,7 +117,7 @@ func FromCluster(cluster *rayv1.RayCluster) Obstacle {
 	case ready != nil && ready.Status != metav1.ConditionTrue:
 		found = Obstacle{rayv1.Reason(ready.Reason), ready.Message}
 	case ready == nil && cluster.Status.State != rayv1.ClusterReady:
-		found = Obstacle{rayv1.ReasonClusterPending, "its pods are not ready yet"}
+		found = Starting
 	}
 	return found.Of(rayv1.RayClusterKind, cluster.Name)
 }

@@ -34,7 +34,7 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.PersistentFlags().Uint64Var(&common.seed, "seed", 0, "the seed to start from, instead of the scenario's own or 1")
 	root.PersistentFlags().BoolVar(&common.json, "json", false, "print the result as JSON")
-	root.AddCommand(newRun(&common))
+	root.AddCommand(newRun(&common), newSweep(&common), newFuzz(&common))
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/raykeeper/raykeeper/sim/internal/explore"
+)
+
+func newSweep(common *flags) *cobra.Command {
+	var enough int
+	command := &cobra.Command{
+		Use:   "sweep [PATH...]",
+		Short: "Rerun scenarios with a fault at each of the operator's writes",
+		Long: "Rerun each scenario with a crash before, a crash after, a refusal and a lost reply at every write to the API server or to Ray.\n" +
+			"Every invariant must hold, and no verdict may change. A single failure prints its timeline.",
+		Example: "  simrun sweep\n  simrun sweep blue-green",
+		RunE: func(command *cobra.Command, paths []string) error {
+			if enough < 1 {
+				return errors.New("--findings must be at least 1")
+			}
+			all, err := load(paths)
+			if err != nil {
+				return err
+			}
+			tally, out := explore.NewTally(), command.OutOrStdout()
+			stop := showProgress(command.ErrOrStderr(), tally)
+			breaches := explore.Sweep(command.Context(), all, common.seed, enough, tally)
+			stop()
+			if err := command.Context().Err(); err != nil {
+				return err
+			}
+			result := hunt{Figures: tally.Figures(), Findings: []finding{}}
+			for _, breach := range breaches {
+				name := breach.Name
+				if d := breach.Disturbance; d.Write > 0 {
+					name += fmt.Sprintf(", with %s at write %d", d.How, d.Write)
+				}
+				result.Findings = append(result.Findings, finding{
+					Property: string(breach.Violation.Property), Message: breach.Violation.Message, Scenario: name, Steps: len(breach.Witness.Steps),
+					Replay: fmt.Sprintf("simrun sweep --seed %d %s", cmp.Or(breach.Witness.Seed, 1), pathOf(breach.Witness)),
+				})
+			}
+			if len(breaches) == 1 && !common.json {
+				if err := breaches[0].Replay().Timeline.Write(out); err != nil {
+					return err
+				}
+				fmt.Fprintln(out)
+			}
+			return result.print(out, common.json)
+		},
+	}
+	command.Flags().IntVar(&enough, "findings", 1, "stop after this many failures")
+	return command
+}

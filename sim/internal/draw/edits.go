@@ -1,0 +1,186 @@
+package draw
+
+import (
+	"fmt"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/fieldpath"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// An action draws the steps of one thing that happens to a subject, or none if it cannot happen to that one.
+type action func(d dice, s subject) []scenario.Step
+
+func edit(s subject, changes ...scenario.Changes) []scenario.Step {
+	all := scenario.Changes{}
+	for _, change := range changes {
+		maps.Copy(all, change)
+	}
+	return []scenario.Step{{Edit: &scenario.Edit{Object: s.ref(), Set: all}}}
+}
+
+func (s subject) inCluster(format string, args ...any) fieldpath.Path {
+	return s.clusterPath + "." + fieldpath.Path(fmt.Sprintf(format, args...))
+}
+
+func (s subject) anyGroup(d dice) string {
+	return pick(d, s.cluster.WorkerGroupSpecs...).GroupName
+}
+
+// ofGroups limits an action to clusters and services. An edit to a job's cluster waits for its next attempt.
+func ofGroups(do action) action {
+	return func(d dice, s subject) []scenario.Step {
+		if !s.is(kinds.RayCluster) && !s.is(kinds.RayService) {
+			return nil
+		}
+		return do(d, s)
+	}
+}
+
+func ofKind(kind *kinds.Kind, do action) action {
+	return func(d dice, s subject) []scenario.Step {
+		if !s.is(kind) {
+			return nil
+		}
+		return do(d, s)
+	}
+}
+
+// edits are what users and other controllers write.
+var edits = []action{
+	ofGroups(scale), ofGroups(changeImage), ofGroups(changeImage), ofGroups(changeGroups), ofGroups(changeBounds), ofGroups(changeLabels),
+	suspend, suspend, queue, autoscale, deleteObject, spoil,
+	ofKind(kinds.RayCluster, changeStrategy),
+	ofKind(kinds.RayJob, stopInRay), ofKind(kinds.RayJob, deleteChild),
+	ofKind(kinds.RayService, changeServeConfig), ofKind(kinds.RayService, upgradeWithConfig), ofKind(kinds.RayService, upgradeAndRevert),
+	ofKind(kinds.RayService, changeService), ofKind(kinds.RayService, deleteChild),
+}
+
+func scale(d dice, s subject) []scenario.Step {
+	return edit(s, scenario.Set(s.inCluster("workerGroupSpecs[%s].replicas", s.anyGroup(d)), d.below(5)))
+}
+
+func headImage(s subject, image string) scenario.Changes {
+	return scenario.Set(s.inCluster("headGroupSpec.template.spec.containers[0].image"), image)
+}
+
+func changeImage(d dice, s subject) []scenario.Step {
+	image := pick(d, "ray:2", "ray:2", "ray:3", "ray:1")
+	if d.oneIn(3) {
+		return edit(s, headImage(s, image))
+	}
+	return edit(s, scenario.Set(s.inCluster("workerGroupSpecs[%s].template.spec.containers[0].image", s.anyGroup(d)), image))
+}
+
+func changeGroups(d dice, s subject) []scenario.Step {
+	switch d.below(3) {
+	case 0:
+		group := d.group("extra")
+		group.Template.Spec.RestartPolicy = ""
+		return edit(s, scenario.Set(s.inCluster("workerGroupSpecs[extra]"), group))
+	case 1:
+		return edit(s, scenario.Set(s.inCluster("workerGroupSpecs[%s].suspend", s.anyGroup(d)), d.oneIn(2)))
+	default:
+		return edit(s, scenario.Set[*rayv1.WorkerGroupSpec](s.inCluster("workerGroupSpecs[%s]", s.anyGroup(d)), nil))
+	}
+}
+
+func changeBounds(d dice, s subject) []scenario.Step {
+	group := s.anyGroup(d)
+	return edit(s, pick(d,
+		scenario.Set(s.inCluster("workerGroupSpecs[%s].minReplicas", group), 2),
+		scenario.Set(s.inCluster("workerGroupSpecs[%s].maxReplicas", group), pick(d, 1, 4)),
+		scenario.Set(s.inCluster("workerGroupSpecs[%s].template.spec.tolerations", group), []corev1.Toleration{{Key: "spot", Operator: "Exists"}})))
+}
+
+func changeLabels(_ dice, s subject) []scenario.Step {
+	return edit(s, scenario.Set(s.inCluster("headGroupSpec.template.metadata.labels[%s]", rayv1.AppNameLabel), "mine"))
+}
+
+func changeStrategy(d dice, s subject) []scenario.Step {
+	return edit(s, scenario.Set("spec.upgradeStrategy", d.clusterStrategy(s.cluster.Autoscales())))
+}
+
+// thenUndo usually follows a change with its reversal, a moment or a while later.
+func (d dice) thenUndo(do, undo []scenario.Step) []scenario.Step {
+	if d.oneIn(4) {
+		return do
+	}
+	return append(append(do, d.pause()), undo...)
+}
+
+func suspend(d dice, s subject) []scenario.Step {
+	return d.thenUndo(edit(s, scenario.Set("spec.suspend", true)), edit(s, scenario.Set("spec.suspend", false)))
+}
+
+func queue(d dice, s subject) []scenario.Step {
+	if s.cluster == nil {
+		return nil
+	}
+	return d.thenUndo(fault(scenario.Fault{Preempt: s.ref()}), fault(scenario.Fault{Admit: s.ref()}))
+}
+
+func autoscale(d dice, s subject) []scenario.Step {
+	if s.cluster == nil || !s.cluster.Autoscales() || len(s.cluster.WorkerGroupSpecs) == 0 {
+		return nil
+	}
+	return fault(scenario.Fault{Autoscale: &scenario.Autoscale{Cluster: d.clusterOf(s), Group: s.anyGroup(d), To: int32(d.below(5))}})
+}
+
+func deleteObject(d dice, s subject) []scenario.Step {
+	return d.thenUndo([]scenario.Step{{Delete: s.ref()}}, []scenario.Step{{Apply: scenario.Manifests{s.object}}})
+}
+
+// deleteChild deletes something that the operator made.
+func deleteChild(d dice, s subject) []scenario.Step {
+	name := scenario.Ref(s.object.GetName())
+	if s.is(kinds.RayJob) {
+		return []scenario.Step{{Delete: pick(d, "job/"+name, "service/"+name+"-head-svc", s.ref()+"/cluster")}}
+	}
+	return []scenario.Step{{Delete: pick(d, "service/"+name+"-serve-svc", s.ref()+"/cluster", s.ref()+"/pending")}}
+}
+
+// spoil makes a spec invalid, in a way that the CRD accepts.
+func spoil(d dice, s subject) []scenario.Step {
+	switch {
+	case s.is(kinds.RayJob):
+		return d.thenUndo(edit(s, scenario.Set("spec.runtimeEnvYAML", "- no mapping")), edit(s, scenario.Set("spec.runtimeEnvYAML", "")))
+	case s.is(kinds.RayCronJob):
+		return d.thenUndo(edit(s, scenario.Set("spec.schedule", "often")), edit(s, scenario.Set("spec.schedule", "* * * * *")))
+	}
+	group := s.anyGroup(d)
+	bounds := func(least, most int) []scenario.Step {
+		return edit(s, scenario.Set(s.inCluster("workerGroupSpecs[%s].minReplicas", group), least), scenario.Set(s.inCluster("workerGroupSpecs[%s].maxReplicas", group), most))
+	}
+	return d.thenUndo(bounds(3, 1), bounds(1, 3))
+}
+
+func stopInRay(_ dice, s subject) []scenario.Step {
+	return []scenario.Step{{StopJob: s.ref()}}
+}
+
+func changeServeConfig(d dice, s subject) []scenario.Step {
+	return edit(s, scenario.Set("spec.serveConfigV2", pick(d,
+		serveConfig("v2", ""), serveConfig("v3", ""), serveConfig("v1", ""), serveConfig("missing", ""), serveConfig("broken", ""),
+		pick(d, "applications: [", "applications: [{name: shop}]", "applications: []"))))
+}
+
+func upgradeWithConfig(d dice, s subject) []scenario.Step {
+	return edit(s, headImage(s, pick(d, "ray:2", "ray:3")), scenario.Set("spec.serveConfigV2", serveConfig(pick(d, "v2", "v3", "v3", "missing"), "")))
+}
+
+func upgradeAndRevert(d dice, s subject) []scenario.Step {
+	return append(edit(s, headImage(s, "ray:2")), scenario.Step{Wait: new(d.seconds(1, 20, 33, 36, 45, 55))}, edit(s, headImage(s, pick(d, "ray:1", "ray:3")))[0])
+}
+
+func changeService(d dice, s subject) []scenario.Step {
+	return edit(s, pick(d,
+		scenario.Set("spec.serveService.spec.type", corev1.ServiceTypeNodePort),
+		scenario.Set("spec.serveService.metadata.name", "front"),
+		scenario.Set("spec.excludeHeadPodFromServeSvc", d.oneIn(2)),
+		scenario.Set("spec.upgradeStrategy.type", pick(d, rayv1.ServiceUpgradeNewCluster, rayv1.ServiceUpgradeNone))))
+}

@@ -1,0 +1,34 @@
+package draw
+
+import (
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// integrate turns on one of the integrations, whose own API is sometimes absent or stalled.
+func (d dice) integrate(s *scenario.Scenario, subjects []subject) {
+	var use func(subject)
+	gang := func(s subject) { s.object.SetLabels(map[string]string{rayv1.GangSchedulingLabel: "true"}) }
+	switch d.below(8) {
+	case 0, 1, 2, 3:
+		s.Operator.BatchScheduler, use = pick[scenario.Scheduler](d, "volcano", "volcano", "yunikorn", "kai-scheduler", "scheduler-plugins"), gang
+	case 4:
+		s.Operator.Gates["KubernetesWAS"], use = true, gang
+	case 5, 6:
+		s.Operator.Gates["RayClusterMTLS"] = true
+		use = func(s subject) { s.cluster.TLSOptions = &rayv1.TLSOptions{Enabled: new(true)} }
+	default:
+		s.Operator.Gates["RayClusterNetworkPolicy"] = true
+		use = func(s subject) {
+			s.cluster.NetworkPolicy = &rayv1.NetworkPolicyOptions{Mode: new(rayv1.NetworkPolicyDenyAllEgress)}
+		}
+	}
+	for _, subject := range subjects {
+		if subject.cluster != nil {
+			use(subject)
+		}
+	}
+	if d.oneIn(6) {
+		s.World.Integrations = pick(d, scenario.GatewayAbsent, scenario.GatewayStalled)
+	}
+}

@@ -1,0 +1,109 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/invariant"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/simulation"
+)
+
+const (
+	// sweptOutage is how long a crashed operator stays down.
+	sweptOutage = 3 * time.Second
+	// sweptSlack is added to each bounded wait, since a disturbed operator may be late.
+	sweptSlack = time.Minute
+)
+
+// sweptFailures includes both sides of a crash: before a write, and after it but before its answer.
+var sweptFailures = []scenario.Failure{scenario.CrashBefore, scenario.CrashAfter, scenario.Refuse, scenario.LoseReply}
+
+// Breach is a violation that the sweep found.
+type Breach struct {
+	Name        string
+	Disturbance simulation.Disturbance
+	Verdict
+}
+
+// Sweep reruns each scenario with each failure at each of the operator's writes. Every invariant must hold.
+// A scenario's own checks were written for an undisturbed run, so they only pace the steps.
+func Sweep(ctx context.Context, all []*scenario.Scenario, seed uint64, enough int, tally *Tally) []Breach {
+	type job struct {
+		paced       *scenario.Scenario
+		undisturbed *simulation.Result
+		disturbance simulation.Disturbance
+	}
+	var jobs []job
+	var breaches []Breach
+	for _, s := range all {
+		paced := paced(s, seed)
+		undisturbed := simulation.Run(paced, 0, simulation.Options{})
+		if !undisturbed.Passed() {
+			breaches = append(breaches, Breach{Name: s.Source.Name, Verdict: Verdict{Violation: undisturbed.Violation, Witness: paced}})
+			continue
+		}
+		for write := 1; write <= undisturbed.Writes; write++ {
+			for _, how := range sweptFailures {
+				jobs = append(jobs, job{paced, &undisturbed, simulation.Disturbance{Write: write, How: how, Delay: sweptOutage}})
+			}
+		}
+	}
+	return append(breaches, search(ctx, len(jobs), enough, func(i int) (Breach, bool) {
+		started, j := time.Now(), jobs[i]
+		result := simulation.Run(j.paced, 0, simulation.Options{Disturb: j.disturbance})
+		tally.add(time.Since(started), result.Coverage)
+		violation := cmp.Or(result.Violation, harm(j.paced, j.disturbance, j.undisturbed, &result))
+		return Breach{j.paced.Source.Name, j.disturbance, Verdict{Violation: violation, Witness: j.paced}}, violation != nil
+	})...)
+}
+
+// Replay tells the story of a breach.
+func (b *Breach) Replay() simulation.Result {
+	result := simulation.Run(b.Witness, 0, simulation.Options{Disturb: b.Disturbance, Timeline: true})
+	result.Violation = b.Violation
+	return result
+}
+
+func paced(s *scenario.Scenario, seed uint64) *scenario.Scenario {
+	s = clone(s)
+	s.Tolerant, s.Seed = true, cmp.Or(seed, s.Seed)
+	for i, step := range s.Steps {
+		switch {
+		case step.Expect != nil:
+			s.Steps[i] = scenario.Step{Wait: &step.Expect.For}
+		case step.Await != nil && step.Await.Within != 0:
+			check := *step.Await
+			check.Within += scenario.Duration(sweptSlack)
+			s.Steps[i].Await = &check
+		}
+	}
+	return s
+}
+
+// harm is D1 for a sweep: a disturbance changes no verdict, repeats no work and loses no request.
+func harm(s *scenario.Scenario, d simulation.Disturbance, undisturbed, disturbed *simulation.Result) *invariant.Violation {
+	// A schedule does not wait for the operator.
+	if slices.ContainsFunc(s.Manifests, isCronJob) {
+		return nil
+	}
+	message, _ := inVerdicts(&undisturbed.Outcome, &disturbed.Outcome)
+	if message == "" && undisturbed.Outcome.Counts[scenario.LostRequests] == 0 {
+		message, _ = inCounters(&undisturbed.Outcome, &disturbed.Outcome, scenario.LostRequests)
+	}
+	if message == "" {
+		return nil
+	}
+	return &invariant.Violation{Property: "D1", At: disturbed.Virtual, Message: fmt.Sprintf("with %s at write %d, %s", d.How, d.Write, message)}
+}
+
+func isCronJob(manifest client.Object) bool {
+	_, isCron := manifest.(*rayv1.RayCronJob)
+	return isCron
+}
