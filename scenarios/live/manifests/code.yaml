@@ -33,3 +33,8 @@ data:
 
     ray.init(namespace="demo")
     assert ray.get(ray.get_actor("memory").swap.remote(None)) == "kept"
+  awkward.py: |
+    import os
+
+    wanted = "it's \"q\" `id` $(id) $(PYTHONUNBUFFERED) $$ $$$ $HOME ${HOME} \\ 日本語\nline"
+    assert os.environ["AWKWARD"] == wanted, os.environ["AWKWARD"]
