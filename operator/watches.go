@@ -56,24 +56,36 @@ func jobWatches(borrowers *rayjob.Borrowers) []Watch {
 		{&rayv1.RayCluster{}, func(obj client.Object) []types.NamespacedName {
 			return append(owner(obj), borrowers.Of(client.ObjectKeyFromObject(obj))...)
 		}},
+		{&corev1.Pod{}, func(obj client.Object) []types.NamespacedName {
+			if clusters := clusterOfHead(obj); len(clusters) > 0 {
+				return append(parentOf(obj, clusters[0].Name), borrowers.Of(clusters[0])...)
+			}
+			return nil
+		}},
 		{&batchv1.Job{}, owner},
 		{&corev1.Service{}, owner},
 	}
 }
 
 func serviceWatches() []Watch {
-	// A route's backend, and its endpoints, carry the name of a cluster: that of the service, and a suffix.
+	// A route's backend, and its endpoints, carry the name of a cluster.
 	ofOrigin := func(obj client.Object) []types.NamespacedName {
 		labels := obj.GetLabels()
 		if labels[rayv1.OriginKindLabel] != rayv1.RayServiceKind {
 			return nil
 		}
 		name := labels[rayv1.OriginNameLabel]
-		return append(named(obj, name), named(obj, name[:max(len(name)-suffix.Length-1, 0)])...)
+		return append(named(obj, name), parentOf(obj, name)...)
 	}
 	return []Watch{
 		{&rayv1.RayService{}, itself},
 		{&rayv1.RayCluster{}, ofOrigin},
+		{&corev1.Pod{}, func(obj client.Object) []types.NamespacedName {
+			if clusters := clusterOfHead(obj); len(clusters) > 0 {
+				return parentOf(obj, clusters[0].Name)
+			}
+			return nil
+		}},
 		{&corev1.Service{}, ofOrigin},
 		{&discoveryv1.EndpointSlice{}, ofOrigin},
 	}
@@ -81,6 +93,23 @@ func serviceWatches() []Watch {
 
 func cronJobWatches() []Watch {
 	return []Watch{{&rayv1.RayCronJob{}, itself}, {&rayv1.RayJob{}, controllerOfKind(rayv1.RayCronJobKind)}}
+}
+
+// clusterOfHead lets a head wake its job or service directly. The cluster's status would too, but
+// the cache of pods may be behind that.
+func clusterOfHead(pod client.Object) []types.NamespacedName {
+	if labels := pod.GetLabels(); rayv1.NodeType(labels[rayv1.NodeTypeLabel]) == rayv1.HeadNode {
+		return named(pod, labels[rayv1.ClusterLabel])
+	}
+	return nil
+}
+
+// parentOf names the job or service for which a cluster of that name would have been made.
+func parentOf(beside client.Object, cluster string) []types.NamespacedName {
+	if end := len(cluster) - suffix.Length - 1; end > 0 && cluster[end] == '-' {
+		return named(beside, cluster[:end])
+	}
+	return nil
 }
 
 func itself(obj client.Object) []types.NamespacedName {

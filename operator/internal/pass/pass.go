@@ -57,13 +57,14 @@ func (p *Pass[T, S, M]) Commit(ctx context.Context) error {
 		return nil
 	}
 	p.committed = true
-	if p.runner.prunes.Load() && p.differsOnlyWherePruned(status) {
+	futile := p.differsOnlyWherePruned(status)
+	if futile && p.runner.prunes.Load() {
 		p.Stored = kind.CopyStatus(status)
 		p.record.sent = p.Stored
 		p.recordAnnouncements()
 		return nil
 	}
-	if kind.Touch != nil {
+	if kind.Touch != nil && (!futile || !p.looksPruned()) {
 		kind.Touch(status, p.Now())
 	}
 	answer := kind.Copy(p.Object)
@@ -105,6 +106,12 @@ func (p *Pass[T, S, M]) notePruning(ctx context.Context, answer *S) {
 		log.FromContext(ctx).Info("The installed CRD drops the status fields that KubeRay lacks. Workloads run correctly, " +
 			"but job conditions, attempts, status per group, the REASON column and RollingUpdate need Raykeeper's CRDs")
 	})
+}
+
+func (p *Pass[T, S, M]) looksPruned() bool {
+	bare := p.runner.kind.CopyStatus(p.Stored)
+	p.runner.kind.RestorePruned(bare, new(S))
+	return same(bare, p.Stored)
 }
 
 func (p *Pass[T, S, M]) finish(ctx context.Context) error {

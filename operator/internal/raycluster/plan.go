@@ -143,7 +143,8 @@ func (n *plan) changesPods() bool {
 // needsLiveView reports whether acting on a stale view could do harm. A pod that looks surplus may be
 // so only because another has gone unseen, and one that looks missing may only be unseen.
 func (n *plan) needsLiveView(s *situation) bool {
+	missesOnlyHead := s.headIsIrreplaceable() && s.head() == nil
 	return len(n.deletions) > 0 ||
-		(n.creates() || n.concludesSuspension) && !s.view.Complete ||
+		(n.creates() || n.concludesSuspension || missesOnlyHead) && !s.view.Complete ||
 		n.createHead && s.hasSingleHead()
 }

@@ -116,10 +116,6 @@ func (p *servicePass) poll(ctx context.Context, s *side) (at dashboard.Target, s
 	if s.head == nil || !podstate.Ready(s.head) {
 		s.notServing = obstacle.FromCluster(s.cluster).Or(obstacle.Newf(rayv1.ReasonPodNotReady, "its head is not ready").Of(rayv1.RayClusterKind, s.name()))
 		s.status.Applications, memory.lastAnswer = nil, nil
-		// The cache of clusters may be ahead of that of pods, which wakes no service.
-		if conditions.IsTrue(s.cluster.Status.Conditions, rayv1.ConditionHeadPodReady) || !p.Config.Gates.RayClusterStatusConditions {
-			p.WakeIn(time.Second)
-		}
 		return at, serve
 	}
 	if memory.polls.Due(&p.Context) {
