@@ -74,8 +74,10 @@ func seconds(n int32) time.Duration { return time.Duration(n) * time.Second }
 
 // difference names the first field that a commit changed.
 func difference(commit *apiserver.Commit) string {
-	if commit.Old == nil || commit.New == nil {
-		return ""
+	if commit.Old == nil {
+		return ": it was created"
+	} else if commit.New == nil {
+		return ": it was deleted"
 	}
 	old, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(commit.Old)
 	updated, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(commit.New)

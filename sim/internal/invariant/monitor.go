@@ -86,9 +86,12 @@ func (m *Monitor) failf(property Property, format string, args ...any) {
 func (m *Monitor) reach(property Property) { m.coverage["premise/"+string(property)]++ }
 
 func (m *Monitor) committed(commit *apiserver.Commit) {
-	m.noteChange(commit.Actor, func() string {
-		return "changed " + commit.Kind.Name + "/" + commit.Object().GetName() + difference(commit)
-	})
+	// A new process learns only by writing a status that KubeRay's CRDs prune it, which changes nothing else.
+	if !m.forbidsWrites || !m.API.KubeRayCRDs || difference(commit) != "" {
+		m.noteChange(commit.Actor, func() string {
+			return "changed " + commit.Kind.Name + "/" + commit.Object().GetName() + difference(commit)
+		})
+	}
 	switch obj := commit.Object().(type) {
 	case *corev1.Pod:
 		m.podChanged(commit, obj)

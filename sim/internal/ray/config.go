@@ -47,8 +47,9 @@ type deploymentConfig struct {
 	name     string
 	replicas int
 	// actor holds the options whose change restarts the replicas.
-	actor, userConfig  string
-	needsCPU, needsGPU bool
+	actor, userConfig string
+	needsCPU          bool
+	needs             Resources
 }
 
 // The keys that Ray's schema knows. It drops the others.
@@ -155,8 +156,10 @@ func parseDeployment(fields object) (deploymentConfig, error) {
 	if cpus, ok := number(actor["num_cpus"]); ok {
 		d.needsCPU = cpus > 0
 	}
-	gpus, _ := number(actor["num_gpus"])
-	d.needsGPU, d.actor, d.userConfig = gpus > 0, encode(actor), encode(fields["user_config"])
+	if gpus, _ := number(actor["num_gpus"]); gpus > 0 {
+		d.needs = Resources{GPU: gpus}
+	}
+	d.actor, d.userConfig = encode(actor), encode(fields["user_config"])
 	return d, nil
 }
 

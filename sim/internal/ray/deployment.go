@@ -102,7 +102,7 @@ func (d *deployment) place() *Node {
 	var best *Node
 	least := math.MaxInt
 	for _, node := range append(slices.Clone(s.workers), s.head) {
-		if !node.Healthy() || node.stopping || d.config.needsCPU && !node.hasCPUs() || d.config.needsGPU && node.IsHead {
+		if !node.Healthy() || node.stopping || d.config.needsCPU && !node.hasCPUs() || d.config.needs != nil && !node.free().Covers(d.config.needs) {
 			continue
 		}
 		if load := s.serve.replicasOn(node); load < least {

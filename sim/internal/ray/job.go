@@ -53,7 +53,7 @@ func (j *Job) Ended() bool {
 	return j.Record.Status != rayv1.JobStatusPending && j.Record.Status != rayv1.JobStatusRunning
 }
 
-func (j *Job) needsWorker() bool { return j.GPUs > 0 || len(j.Resources) > 0 }
+func (j *Job) reserves() bool { return j.CPUs > 0 || j.GPUs > 0 || len(j.Resources) > 0 }
 
 func (s *Session) accept(via *Node, by apiserver.Actor, submission dashboard.Submission) {
 	m := s.model
@@ -64,7 +64,7 @@ func (s *Session) accept(via *Node, by apiserver.Actor, submission dashboard.Sub
 	}
 	s.jobs, m.jobs = append(s.jobs, j), append(m.jobs, j)
 	m.emit(Event{Kind: JobAccepted, By: by, Node: via, Job: j})
-	if j.needsWorker() || j.CPUs > 0 {
+	if j.reserves() {
 		j.Record.Message = "Job has not started yet. It may be waiting for resources (CPUs, GPUs, memory, custom resources) to become available."
 		m.kernel.After(startTimeout, s.step)
 	}
@@ -82,18 +82,19 @@ func (j *Job) step() {
 		j.end(rayv1.JobStatusFailed, "JOB_SUPERVISOR_ACTOR_START_TIMEOUT", "Job supervisor actor failed to start within 900.0 seconds.")
 	default:
 		if j.node = j.place(); j.node != nil {
+			j.node.used = true
 			j.next = j.node.process.After(m.random.Between(time.Second, 4*time.Second), j.run)
 		}
 	}
 }
 
 func (j *Job) place() *Node {
-	if head := j.Session.head; !j.needsWorker() && (j.CPUs == 0 || head.hasCPUs()) {
-		return head
+	if !j.reserves() {
+		return j.Session.head
 	}
-	for _, worker := range j.Session.workers {
-		if worker.healthy {
-			return worker
+	for _, node := range append([]*Node{j.Session.head}, j.Session.workers...) {
+		if node.healthy && (j.CPUs == 0 || node.hasCPUs()) && node.free().Covers(j.needs()) {
+			return node
 		}
 	}
 	return nil
@@ -193,6 +194,9 @@ func (j *Job) end(status rayv1.JobStatus, errorType, message string) {
 	j.Record.EndTime = m.kernel.Now().Truncate(time.Millisecond)
 	m.emit(Event{Kind: JobEnded, Job: j})
 	m.finishFollowers(j)
+	if j.reserves() {
+		m.kernel.After(0, j.Session.step)
+	}
 }
 
 func (j *Job) nodeDied(n *Node) {

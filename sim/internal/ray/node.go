@@ -28,6 +28,9 @@ const (
 	deathNotice = 13 * time.Second
 )
 
+// startVariable holds the generated `ray start` command.
+const startVariable = "KUBERAY_GEN_RAY_START_CMD"
+
 // Node is one run of `ray start`.
 type Node struct {
 	// Pod is the pod as it was when the node started.
@@ -44,6 +47,8 @@ type Node struct {
 	// stopping means that it got SIGTERM.
 	stopping bool
 	proxy    proxyState
+	// used means that it has been given a driver.
+	used bool
 	// giveUp ends a worker that has no head.
 	giveUp *kernel.Timer
 
@@ -97,7 +102,7 @@ func (n *Node) setHealthy(healthy bool) {
 
 // hasCPUs reports whether the node offers Ray any CPU.
 func (n *Node) hasCPUs() bool {
-	return !strings.Contains(n.process.Env("KUBERAY_GEN_RAY_START_CMD"), " --num-cpus=0 ")
+	return !strings.Contains(n.process.Env(startVariable), " --num-cpus=0 ")
 }
 
 func (m *Model) startHead(process *kubelet.Process) {

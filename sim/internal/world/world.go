@@ -3,6 +3,8 @@
 package world
 
 import (
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/controlplane"
 	"github.com/raykeeper/raykeeper/sim/internal/kernel"
@@ -23,10 +25,11 @@ type World struct {
 	Network  *network.Network
 	Ray      *ray.Model
 
-	scheduler *controlplane.Scheduler
-	jobs      *controlplane.Jobs
-	issuer    *controlplane.CertManager
-	traffic   traffic
+	scheduler   *controlplane.Scheduler
+	jobs        *controlplane.Jobs
+	issuer      *controlplane.CertManager
+	traffic     traffic
+	autoscalers map[types.UID]*autoscaler
 }
 
 // New returns an empty cluster.
@@ -43,6 +46,8 @@ func New(seed uint64, settings scenario.World) *World {
 	w.API.Watch(func(*apiserver.Commit) { w.Ray.Recheck() }, kinds.Certificate)
 	w.traffic.random = k.Random("traffic")
 	w.Ray.OnChange = w.accountTraffic
+	w.autoscalers = map[types.UID]*autoscaler{}
+	w.Ray.Observe(w.wakeAutoscaler)
 	w.applySettings()
 	return w
 }
