@@ -22,6 +22,9 @@ import (
 // replace the pass's deadline with a delay of up to 1,000 s.
 var retry = backoff.Policy{First: 50 * time.Millisecond, Limit: time.Minute}
 
+// failingPace is the most by which failures delay a pass that a deadline or a poll asks for.
+const failingPace = 2 * time.Second
+
 // Kind describes a kind T with status S, whose reconciler remembers an M about each object.
 type Kind[T client.Object, S, M any] struct {
 	// Controller is the reporting controller of events.
@@ -97,7 +100,12 @@ func (r *Runner[T, S, M]) Reconcile(ctx context.Context, request reconcile.Reque
 	if err == nil {
 		record.failures, record.lastError = 0, ""
 	} else {
-		pass.WakeIn(record.fail(ctx, err))
+		delay := record.fail(ctx, err)
+		// A step that asks for the next pass at once would otherwise spin for as long as the failure lasts.
+		if earliest := pass.Now().Add(min(delay, failingPace)); !pass.wake.IsZero() && pass.wake.Before(earliest) {
+			pass.wake = earliest
+		}
+		pass.WakeIn(delay)
 	}
 	if pass.wake.IsZero() {
 		return reconcile.Result{}, nil

@@ -35,7 +35,6 @@ func Story() *rapid.Generator[*scenario.Scenario] {
 				s.Steps = append(s.Steps, d.pause())
 			}
 		}
-		s.Steps = append(s.Steps, closing(subjects)...)
 		return s
 	})
 }
@@ -141,12 +140,4 @@ func (d dice) opening(s subject) []scenario.Step {
 	default:
 		return []scenario.Step{await(s, "status.state", "ready")}
 	}
-}
-
-// closing suspends a cron job, which would otherwise never come to rest.
-func closing(subjects []subject) []scenario.Step {
-	if s := subjects[0]; s.is(kinds.RayCronJob) {
-		return append([]scenario.Step{{Wait: new(scenario.Duration(70 * time.Second))}}, edit(s, scenario.Set("spec.suspend", true))...)
-	}
-	return nil
 }

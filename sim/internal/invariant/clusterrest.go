@@ -173,7 +173,8 @@ func (m *Monitor) checkExplanation(c *cluster, found obstacles) *Violation {
 		status := &c.job.latest().Status
 		reason := conditionOf(status.Conditions, rayv1.ConditionRunning).Reason
 		waits := status.JobDeploymentStatus == rayv1.JobDeploymentInitializing && status.JobStatus == "" && status.RayClusterName == v.Name && v.Status.State != rayv1.ClusterReady
-		if waits && !names(reason) {
+		// The job's own gang is the cause of which an unschedulable pod is the symptom.
+		if waits && !names(reason) && (reason != string(rayv1.ReasonDependencyMissing) || ready.Reason != string(rayv1.ReasonUnschedulable) || m.config.Scheduler == "") {
 			return lacks(WaitingExplained, "rayjob/%s gives the reason %q, while its cluster is held up by %s", c.job.name(), reason, ready.Reason)
 		}
 	}

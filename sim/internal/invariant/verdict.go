@@ -77,7 +77,9 @@ func (m *Monitor) checkFailure(j *job, run *ray.Job, status *rayv1.RayJobStatus)
 	case run == nil && status.JobStatus == rayv1.JobStatusFailed, run != nil && status.JobStatus == rayv1.JobStatusFailed && run.Record.Status != rayv1.JobStatusFailed:
 		m.failf(TrueVerdict, "rayjob/%s has jobStatus FAILED, which is not what Ray recorded", j.name())
 	case run == nil:
-		if status.Reason == rayv1.AppFailed && !m.lostAHead(c) {
+		// The cluster of that name may be a successor of the one that was deleted under the job.
+		lost := slices.ContainsFunc(m.clusters.all, func(other *cluster) bool { return other.name() == status.RayClusterName && m.lostAHead(other) })
+		if status.Reason == rayv1.AppFailed && c != nil && !lost {
 			m.failf(TrueVerdict, "rayjob/%s failed as if it had run, but Ray never had it and no head was lost", j.name())
 		}
 	case run.Record.Status == rayv1.JobStatusSucceeded:
@@ -91,7 +93,7 @@ func (m *Monitor) checkFailure(j *job, run *ray.Job, status *rayv1.RayJobStatus)
 }
 
 func (m *Monitor) lostAHead(c *cluster) bool {
-	return c == nil || c.leaving() || c.headDied != never || len(c.heads(func(p *pod) bool { return !p.usable() || failures(p.Pod) > 0 })) > 0
+	return c.leaving() || c.headDied != never || len(c.heads(func(p *pod) bool { return !p.usable() || failures(p.Pod) > 0 })) > 0
 }
 
 // isDoomed reports whether a run has lost, or is about to lose, a head that it cannot do without.
