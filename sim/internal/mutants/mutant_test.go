@@ -1,0 +1,29 @@
+package main
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/raykeeper/raykeeper/scenarios"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+)
+
+// Planting them all takes minutes. This keeps a change to the operator from silently outdating one.
+func TestEveryMutantStillApplies(t *testing.T) {
+	all, err := loadMutants()
+	if err != nil {
+		t.Fatal(err)
+	}
+	builtIn, err := scenario.LoadFS(scenarios.Files)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, m := range all {
+		if _, err := m.apply("../../.."); err != nil {
+			t.Error(err)
+		}
+		if !slices.ContainsFunc(builtIn, func(s *scenario.Scenario) bool { return s.Source.Name == m.Scenario }) {
+			t.Errorf("%s names the scenario %s, which is not built in", m.Name, m.Scenario)
+		}
+	}
+}

@@ -1,0 +1,181 @@
+# Bugs to plant in the operator, one at a time. Files are relative to operator/, and each `replace` must occur once.
+# `scenario` is a built-in one that shows the harm. For the four founding incidents it has to fail.
+
+- name: second-sidecar-head
+  incident: true
+  scenario: sidecar-head-deleted
+  edits:
+    - {file: internal/raycluster/plan.go, replace: "case s.headIsIrreplaceable():\n\tcase head == nil:", with: "case head == nil:"}
+    - {file: internal/raycluster/situation.go, replace: "recorded && s.runsEntrypoint() {", with: "recorded && false {"}
+    - {file: internal/raycluster/create.go, replace: "if s.runsEntrypoint() {", with: "if _, recorded := s.cluster.Annotations[\"raykeeper.io/only-head\"]; s.runsEntrypoint() && !recorded {"}
+- name: serve-config-from-memory
+  incident: true
+  scenario: serve-head-crash
+  edits:
+    - {file: internal/rayservice/deploy.go, replace: "case len(wanted.applications) > 0 && len(deployed(serve)) == 0:", with: "case false:"}
+- name: slow-start-begins-upgrade
+  incident: true
+  scenario: slow-image-pull
+  edits:
+    - file: internal/rayservice/rollout.go
+      replace: "\tcase p.intent.fits(s.cluster):"
+      with: "\tcase s.head != nil && s.head.Status.Phase == \"Running\" && s.status.Applications == nil && p.Now().Sub(s.cluster.CreationTimestamp.Time).Seconds() > 300:\n\t\treturn outdated\n\tcase p.intent.fits(s.cluster):"
+- name: image-change-ignored
+  incident: true
+  scenario: cluster-image-change
+  edits:
+    - {file: internal/raycluster/upgrade.go, replace: "return s.madeFrom(pod).cluster != s.intent.revision.Cluster", with: "return false"}
+
+- name: creates-in-flight-uncounted
+  scenario: stale-cache-makes-no-surplus
+  edits:
+    - {file: pods/ledger.go, replace: "case err == nil:\n\t\tl.note(pod, now)", with: "case err == nil:"}
+- name: lost-create-repeated
+  scenario: lost-create-makes-no-second-head
+  edits:
+    - {file: pods/ledger.go, replace: "l.complete = false\n\t\tl.keepName(pod, now.Add(inFlight))", with: ""}
+- name: lost-node-freezes-group
+  scenario: worker-on-lost-node
+  edits:
+    - {file: internal/raycluster/group.go, replace: "case r.all(g.s.abandoned):\n", with: "\n"}
+- name: autoscaled-workers-shrunk
+  scenario: gitops-restores-replicas
+  edits:
+    - {file: internal/raycluster/group.go, replace: "g.s.cluster.Spec.Autoscales() && !g.s.cfg.RandomPodDelete", with: "false"}
+- name: removed-group-kept
+  scenario: removed-group
+  edits:
+    - {file: internal/raycluster/plan.go, replace: "if !s.sparesRemovedGroup(name) {", with: "if false {"}
+- name: evicted-head-awaited
+  scenario: evicted-head
+  edits:
+    - {file: internal/raycluster/plan.go, replace: "case podstate.Dead(head) &&", with: "case podstate.Dead(head) && head.Spec.RestartPolicy == \"Never\" &&"}
+- name: pod-phase-trusted
+  scenario: ray-exits-beside-a-sidecar
+  edits:
+    - {file: internal/podstate/podstate.go, replace: "return pod.Spec.RestartPolicy == corev1.RestartPolicyNever &&", with: "return false &&"}
+- name: failing-pods-not-delayed
+  scenario: pods-keep-failing
+  edits:
+    - {file: internal/raycluster/failures.go, replace: "First: 2 * time.Second", with: "First: 0"}
+- name: selector-follows-spec
+  scenario: head-label-edited
+  edits:
+    - {file: internal/child/service.go, replace: "selector = matching(selector, head)", with: "_ = matching"}
+- name: partial-replica-rebuilt
+  scenario: quota-admits-half-a-replica
+  edits:
+    - {file: internal/raycluster/group.go, replace: "(!r.all(isForming) || r.has(g.s.outdated))", with: "true"}
+- name: redis-cleaned-too-early
+  scenario: redis-cleanup-waits-for-the-head
+  edits:
+    - {file: internal/raycluster/finalizer.go, replace: "case len(s.heads) > 0:", with: "case len(s.heads) > 9:"}
+- name: recreate-overlaps
+  scenario: cluster-image-change
+  edits:
+    - {file: internal/raycluster/upgrade.go, replace: "if s.abandoned(pod) ||", with: "if podstate.Terminating(pod) ||"}
+    - {file: internal/raycluster/group.go, replace: "limit-len(g.staying)-len(g.leaving)", with: "limit-len(g.staying)"}
+- name: rolling-ignores-readiness
+  scenario: rolling-update-halts
+  edits:
+    - {file: internal/raycluster/upgrade.go, replace: "if r.progress(g.hosts) != ready {", with: "if false {"}
+
+- name: submitter-decides-verdict
+  scenario: log-stream-closes
+  edits:
+    - {file: internal/rayjob/verdict.go, replace: "case a.ray.outcome == unknown && a.submitter.ended()", with: "case a.submitter.ended()"}
+- name: deadline-before-asking-ray
+  scenario: success-during-outage
+  edits:
+    - file: internal/rayjob/verdict.go
+      replace: "\tcase a.job.Status.JobStatus.Terminal():"
+      with: "\tcase passed:\n\t\treturn judgement{ending: overdue}\n\tcase a.job.Status.JobStatus.Terminal():"
+- name: resubmitted-to-new-head
+  scenario: job-head-deleted-http-mode
+  edits:
+    - file: internal/rayjob/headloss.go
+      replace: "\tcase a.ray.outcome == known:\n\t\treturn \"\", nil"
+      with: "\tcase a.ray.outcome == known, a.mode == rayv1.HTTPMode:\n\t\treturn \"\", nil"
+- name: submitter-ignores-session
+  scenario: job-head-deleted-k8s-mode
+  edits:
+    - {file: internal/rayjob/submitter.go, replace: "a.cluster, a.record.Session)", with: "a.cluster, \"\")"}
+- name: hanging-follower-awaited
+  scenario: log-follower-hangs
+  edits:
+    - {file: internal/rayjob/verdict.go, replace: "pass.After(ended.Time, a.cfg.SubmitterGracePeriod)", with: "ended.Add(1000 * time.Hour)"}
+- name: logs-cut-by-cleanup
+  scenario: logs-outlive-a-ttl-of-zero
+  edits:
+    - {file: internal/rayjob/verdict.go, replace: "if hurry || a.submitter.state != active", with: "if true || hurry || a.submitter.state != active"}
+- name: deadline-leaves-driver
+  scenario: deadline-on-a-shared-cluster
+  edits:
+    - {file: internal/rayjob/cleanup.go, replace: "if status.JobStatus.Terminal() || stopIsSettled(status)", with: "if true || stopIsSettled(status)"}
+- name: on-failure-misses-deadlines
+  scenario: on-failure-covers-deadlines
+  edits:
+    - {file: internal/rayjob/cleanuprules.go, replace: "rayv1.JobDeploymentFailed && !asKubeRayLeftIt(job)", with: "rayv1.JobDeploymentFailed && false"}
+- name: deleted-job-keeps-running
+  scenario: deleted-during-outage
+  edits:
+    - {file: internal/rayjob/finalizer.go, replace: "if !job.Status.JobStatus.Terminal() &&", with: "if false &&"}
+- name: retry-beyond-budget
+  scenario: failure-keeps-its-cause
+  edits:
+    - {file: internal/rayjob/ending.go, replace: "<= ptr.Deref(job.Spec.BackoffLimit, 0) &&", with: "<= ptr.Deref(job.Spec.BackoffLimit, 0)+1 &&"}
+- name: dead-driver-stays-running
+  scenario: redis-driver-dies-with-head
+  edits:
+    - {file: internal/rayjob/headloss.go, replace: "if a.survivesHead() && !p.wakeJobManager(ctx, a) {", with: "if false {"}
+- name: resume-takes-old-record
+  scenario: suspend-on-a-shared-cluster
+  edits:
+    - {file: internal/rayjob/earlierrun.go, replace: "if earlier == nil ||", with: "if true || earlier == nil ||"}
+- name: suspended-before-pods-go
+  scenario: queue-manager-preempts
+  edits:
+    - {file: internal/rayjob/teardown.go, replace: "[]kube.Reader{p.API.Cache, p.API.Live}", with: "[]kube.Reader{}"}
+- name: cron-replays-missed-ticks
+  scenario: cron-catches-up-once
+  edits:
+    - {file: internal/raycronjob/ticks.go, replace: "end.Sub(latest) > time.Second;", with: "false;"}
+
+- name: switch-before-applications-run
+  scenario: failed-import-keeps-the-old-cluster
+  edits:
+    - {file: internal/rayservice/side.go, replace: " && !s.notServing.Exists()", with: ""}
+- name: new-config-to-old-cluster
+  scenario: serve-head-crash-in-upgrade
+  edits:
+    - {file: internal/rayservice/deploy.go, replace: "\tcase !s.follows:\n", with: "\tcase !s.follows && p.intent.faults.Any():\n"}
+- name: bounds-never-applied
+  scenario: bounds-apply-in-place
+  edits:
+    - {file: internal/rayservice/inplace.go, replace: "\twanted.merge(applied, &cluster.Spec)\n", with: ""}
+- name: in-place-resets-replicas
+  scenario: appended-group
+  edits:
+    - {file: internal/rayservice/inplace.go, replace: "\twanted.merge(applied, &cluster.Spec)\n", with: "\tif p.intent.fits(cluster) && hashedGroups(cluster) < len(groups) {\n\t\tcluster.Spec = *p.intent.template.Spec.DeepCopy()\n\t}\n\twanted.merge(applied, &cluster.Spec)\n"}
+- name: revert-builds-third-cluster
+  scenario: upgrade-reverted
+  edits:
+    - {file: internal/rayservice/rollout.go, replace: "\tp.pending.clear()\n\treturn p.rollOut(ctx)", with: "\tp.namePending()\n\treturn nil"}
+    - {file: internal/rayservice/rollout.go, replace: "pending == missing && (active == fitting || hasActive && !upgrades)", with: "pending == missing && hasActive && !upgrades"}
+- name: shared-redis-namespace
+  scenario: fixed-redis-namespace
+  edits:
+    - {file: internal/rayservice/storage.go, replace: "store != (render.Store{}) && store ==", with: "false && store =="}
+- name: old-cluster-deleted-at-once
+  scenario: blue-green
+  edits:
+    - {file: internal/rayservice/retire.go, replace: "since.Add(delay+deletionMargin)", with: "since.Add(0*delay)"}
+- name: weight-before-readiness
+  scenario: incremental
+  edits:
+    - {file: internal/rayservice/incremental.go, replace: "if ready, err := mayMove(ctx); !ready {", with: "if ready, err := mayMove(ctx); !ready && false {"}
+    - {file: internal/rayservice/incremental.go, replace: "; endpoints == 0 {", with: "; endpoints < 0 {"}
+- name: hash-covers-release
+  scenario: upgrade-touches-nothing
+  edits:
+    - {file: internal/rayservice/intent.go, replace: "return cluster != nil && spechash", with: "return cluster != nil && cluster.Annotations[rayv1.VersionAnnotation] == i.template.Annotations[rayv1.VersionAnnotation] && spechash"}
