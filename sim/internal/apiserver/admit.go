@@ -113,7 +113,7 @@ var (
 	quantityType = reflect.TypeFor[resource.Quantity]()
 )
 
-// asOnTheWire loses what encoding would: fractions of a second, and the difference between an empty
+// asOnTheWire loses what encoding would: fractions of a second, how a quantity was made, and the difference between an empty
 // collection and none.
 func asOnTheWire(value reflect.Value) {
 	switch kind := value.Kind(); {
@@ -122,7 +122,10 @@ func asOnTheWire(value reflect.Value) {
 	case kind == reflect.Struct && value.Type() == timeType:
 		stamp := value.Addr().Interface().(*metav1.Time)
 		stamp.Time = stamp.Truncate(time.Second).UTC()
-	case kind == reflect.Struct && value.Type() != quantityType:
+	case kind == reflect.Struct && value.Type() == quantityType:
+		amount := value.Addr().Interface().(*resource.Quantity)
+		*amount = resource.MustParse(amount.String())
+	case kind == reflect.Struct:
 		for i := range value.NumField() {
 			asOnTheWire(value.Field(i))
 		}

@@ -117,14 +117,14 @@ func (s *Server) UpdateStatus(actor Actor, obj client.Object) (client.Object, er
 	if faults := s.admitStatus(updated); len(faults) > 0 {
 		return nil, apierrors.NewInvalid(kind.GroupKind(), obj.GetName(), faults)
 	}
-	if same(kind.Status(old), kind.Status(updated)) {
+	if reflect.DeepEqual(kind.Status(old).Addr().Interface(), kind.Status(updated).Addr().Interface()) {
 		return old, nil
 	}
 	s.commit(actor, kind, old, updated)
 	return updated, nil
 }
 
-// same compares two specs or statuses. The semantic comparison is slow, so it comes second.
+// same compares two specs. The semantic comparison is slow, so it comes second.
 func same(a, b reflect.Value) bool {
 	x, y := a.Addr().Interface(), b.Addr().Interface()
 	return reflect.DeepEqual(x, y) || equality.Semantic.DeepEqual(x, y)

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 )
@@ -23,6 +25,7 @@ type flags struct {
 // Main runs a command, and returns the exit status: 0 if all held, 1 if something did not, and 2 for
 // bad usage or input.
 func Main(ctx context.Context, version string, args []string, stdout, stderr io.Writer) int {
+	collectSeldom()
 	var common flags
 	root := &cobra.Command{
 		Use:           "simrun",
@@ -47,5 +50,13 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 	default:
 		fmt.Fprintln(stderr, err)
 		return 2
+	}
+}
+
+// collectSeldom trades memory for speed, unless GOGC says otherwise. A run keeps little and allocates much.
+func collectSeldom() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(800)
+		debug.SetMemoryLimit(400 << 20)
 	}
 }

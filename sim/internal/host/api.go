@@ -119,7 +119,12 @@ func (c apiClient) Update(_ context.Context, obj client.Object) error {
 
 func (c apiClient) UpdateStatus(_ context.Context, obj client.Object) error {
 	return c.exchange("update", callOn(scenario.UpdateStatus, obj), obj, func() (client.Object, error) {
-		return c.server().UpdateStatus(apiserver.Operator, kinds.DeepCopy(obj))
+		// The server keeps only the status, so the spec need not be copied.
+		sent, kind := kinds.ShallowCopy(obj), apiserver.KindOf(obj)
+		if kind.HasSpec() {
+			kind.Spec(sent).SetZero()
+		}
+		return c.server().UpdateStatus(apiserver.Operator, kinds.DeepCopy(sent))
 	})
 }
 

@@ -5,6 +5,7 @@ package host
 
 import (
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -61,6 +62,8 @@ type Host struct {
 	random   kernel.Random
 	usualLag time.Duration
 
+	// turns counts the times that a pass has got or given up control, so it is odd while one has it.
+	turns   atomic.Uint64
 	process *process
 	starts  int
 	// comeback starts the operator after an outage.
@@ -177,6 +180,21 @@ func (p *process) release(except *worker) {
 			w.task.Kill()
 		}
 	}
+}
+
+// Turn identifies the stretch of the operator's code that is running, or is zero if none is. Unlike
+// the rest of a Host, it may be called from another goroutine.
+func (h *Host) Turn() uint64 {
+	turns := h.turns.Load()
+	return turns * (turns % 2)
+}
+
+// hand gives control to a worker, or with nil back to the kernel.
+func (p *process) hand(to *worker) {
+	if (p.running == nil) != (to == nil) {
+		p.host.turns.Add(1)
+	}
+	p.running = to
 }
 
 // Now implements kube.Clock.

@@ -119,7 +119,7 @@ var quiet = logr.NewContext(context.Background(), logr.Discard())
 func (w *worker) drain() {
 	q, p := w.queue, w.queue.process
 	defer func() {
-		p.running = nil
+		p.hand(nil)
 		switch cause := recover().(type) {
 		case nil, unwind:
 		default:
@@ -129,7 +129,7 @@ func (w *worker) drain() {
 	for len(q.ready) > 0 && !p.host.kernel.Halted() {
 		it := q.ready[0]
 		q.ready = q.ready[1:]
-		p.running = w
+		p.hand(w)
 		w.pass(it)
 	}
 	q.busy--
@@ -182,9 +182,9 @@ func (w *worker) pass(it *item) {
 func (w *worker) sleep(delay time.Duration) {
 	p := w.queue.process
 	w.spend()
-	p.running = nil
+	p.hand(nil)
 	alive := w.task.Sleep(delay)
-	p.running = w
+	p.hand(w)
 	if !alive {
 		panic(unwind{})
 	}

@@ -27,7 +27,7 @@ func (c *cluster) edited() time.Duration {
 	return c.times[slices.IndexFunc(c.versions, func(v *rayv1.RayCluster) bool { return v.Generation == c.latest().Generation })]
 }
 
-func (m *Monitor) checkCluster(c *cluster) *Violation {
+func (m *Monitor) checkCluster(c *cluster) *Lack {
 	v := c.latest()
 	if c.leaving() || !isManaged(v.Spec.ManagedBy) {
 		return m.checkKeys(c)
@@ -50,7 +50,7 @@ func (m *Monitor) checkCluster(c *cluster) *Violation {
 	return cmp.Or(m.checkHeadcount(c, found), m.checkHealth(c, found), m.checkRevision(c, found), m.checkReadiness(c), m.checkExplanation(c, found))
 }
 
-func (m *Monitor) checkHeadcount(c *cluster, found obstacles) *Violation {
+func (m *Monitor) checkHeadcount(c *cluster, found obstacles) *Lack {
 	m.reach(Capacity)
 	v := c.latest()
 	// An upgrade waits for the old pods to go, and a resumption for the suspension to end.
@@ -84,7 +84,7 @@ func (m *Monitor) checkHeadcount(c *cluster, found obstacles) *Violation {
 }
 
 // checkHealth asks Ray itself, and the network, whether the pods make a cluster.
-func (m *Monitor) checkHealth(c *cluster, found obstacles) *Violation {
+func (m *Monitor) checkHealth(c *cluster, found obstacles) *Lack {
 	v := c.latest()
 	for _, head := range c.heads(func(p *pod) bool { return p.readyUntil == kernel.Forever }) {
 		if service := headService(v); !m.isNameTaken(c) && !slices.Contains(m.Network.Addresses(service), head.Status.PodIP) {
@@ -107,7 +107,7 @@ func (m *Monitor) checkHealth(c *cluster, found obstacles) *Violation {
 }
 
 // checkRevision compares what the pods run with what the spec says.
-func (m *Monitor) checkRevision(c *cluster, found obstacles) *Violation {
+func (m *Monitor) checkRevision(c *cluster, found obstacles) *Lack {
 	v := c.latest()
 	upToDate := conditionOf(v.Status.Conditions, rayv1.ConditionUpToDate)
 	for _, p := range c.podsWhere((*pod).usable) {
@@ -129,7 +129,7 @@ func (m *Monitor) checkRevision(c *cluster, found obstacles) *Violation {
 	return nil
 }
 
-func (m *Monitor) checkReadiness(c *cluster) *Violation {
+func (m *Monitor) checkReadiness(c *cluster) *Lack {
 	m.reach(StatusCatchesUp)
 	v := c.latest()
 	isReady := func(p *pod) bool { return p.readyUntil == kernel.Forever }
@@ -153,7 +153,7 @@ func (m *Monitor) checkReadiness(c *cluster) *Violation {
 }
 
 // checkExplanation wants a lasting obstacle named by the cluster, and repeated by an owner that it holds up.
-func (m *Monitor) checkExplanation(c *cluster, found obstacles) *Violation {
+func (m *Monitor) checkExplanation(c *cluster, found obstacles) *Lack {
 	v := c.latest()
 	ready := conditionOf(v.Status.Conditions, rayv1.ConditionReady)
 	if !found.lasting || !m.config.Gates.RayClusterStatusConditions || ready.Status == "True" && m.checkReadiness(c) == nil {
@@ -190,7 +190,7 @@ func (m *Monitor) checkExplanation(c *cluster, found obstacles) *Violation {
 }
 
 // checkKeys wants a deleted cluster's keys erased, or a warning that they were not.
-func (m *Monitor) checkKeys(c *cluster) *Violation {
+func (m *Monitor) checkKeys(c *cluster) *Lack {
 	v := c.latest()
 	if !c.gone || c.storage.Redis == "" || !m.config.RedisCleanup || m.warned[warning{v.UID, "ForceDeletedStuckCluster"}] {
 		return nil

@@ -92,7 +92,7 @@ func (m *Monitor) discards(owner *cronJob, v *rayv1.RayCronJob, j *job) bool {
 }
 
 // MissedTick finds a RayCronJob that has not run a tick which has come.
-func (m *Monitor) MissedTick() *Violation {
+func (m *Monitor) MissedTick() *Lack {
 	for _, owner := range m.cronJobs.all {
 		v := owner.latest()
 		schedule := scheduleOf(v)

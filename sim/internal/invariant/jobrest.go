@@ -14,7 +14,7 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
-func (m *Monitor) checkJob(j *job) *Violation {
+func (m *Monitor) checkJob(j *job) *Lack {
 	v := j.latest()
 	if found := m.checkDrivers(j); found != nil || j.leaving() || !isManaged(v.Spec.ManagedBy) {
 		return found
@@ -40,7 +40,7 @@ func (m *Monitor) checkJob(j *job) *Violation {
 	case !isUnderWay(state):
 		return lacks(JobsEnd, "rayjob/%s is stuck in the state %q", v.Name, state)
 	}
-	return cmp.Or(m.awaitTimer(m.nextTimer(j), func() *Violation {
+	return cmp.Or(m.awaitTimer(m.nextTimer(j), func() *Lack {
 		return lacks(TimersFire, "the deadline of rayjob/%s has passed, and it is still %s", v.Name, status.JobDeploymentStatus)
 	}), m.checkProgress(j, isRefused))
 }
@@ -64,7 +64,7 @@ func (m *Monitor) nextTimer(j *job) time.Duration {
 }
 
 // checkProgress wants an attempt that is under way to be running in Ray, or to have a reason not to be.
-func (m *Monitor) checkProgress(j *job, isRefused bool) *Violation {
+func (m *Monitor) checkProgress(j *job, isRefused bool) *Lack {
 	m.reach(JobsEnd)
 	v := j.latest()
 	status := &v.Status
@@ -123,7 +123,7 @@ func (m *Monitor) submitterIsHeldUp(j *job) bool {
 	return found.lasting
 }
 
-func (m *Monitor) checkSubmitterGone(j *job) *Violation {
+func (m *Monitor) checkSubmitterGone(j *job) *Lack {
 	m.reach(NoLeaks)
 	if left := m.submitterPods(j); len(left) > 0 {
 		return lacks(NoLeaks, "rayjob/%s is %s, and its submitter %s is still there", j.name(), j.latest().Status.JobDeploymentStatus, left[0].Name)
@@ -131,10 +131,10 @@ func (m *Monitor) checkSubmitterGone(j *job) *Violation {
 	return nil
 }
 
-func (m *Monitor) checkCleanup(j *job) *Violation {
+func (m *Monitor) checkCleanup(j *job) *Lack {
 	v := j.latest()
-	overdue := func(policy rayv1.DeletionPolicyType, left string) *Violation {
-		return m.awaitTimer(m.cleanupAt(v, policy), func() *Violation {
+	overdue := func(policy rayv1.DeletionPolicyType, left string) *Lack {
+		return m.awaitTimer(m.cleanupAt(v, policy), func() *Lack {
 			return lacks(NoLeaks, "rayjob/%s is %s and %s is due, yet %s is still there", v.Name, v.Status.JobDeploymentStatus, policy, left)
 		})
 	}
@@ -156,7 +156,7 @@ func (m *Monitor) checkCleanup(j *job) *Violation {
 }
 
 // checkDrivers wants no entrypoint running for an attempt that is over, unless Ray could not be told.
-func (m *Monitor) checkDrivers(j *job) *Violation {
+func (m *Monitor) checkDrivers(j *job) *Lack {
 	for _, a := range j.attempts {
 		if !a.isOver {
 			continue

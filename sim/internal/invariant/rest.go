@@ -17,7 +17,7 @@ import (
 
 const (
 	// quiet is how long nothing may change before a run counts as being at rest.
-	quiet = 20 * time.Second
+	quiet = 12 * time.Second
 	// longestRetry is how long the operator may wait before it repeats a request that failed.
 	longestRetry = 65 * time.Second
 	// horizonOfTimers is how far ahead a deadline is still waited for.
@@ -30,8 +30,8 @@ const (
 func (m *Monitor) Healed() { m.healed = m.now() }
 
 // first returns the first violation that judge finds, or else the first thing that is pending.
-func first[T any](all []T, judge func(T) *Violation) *Violation {
-	var pending *Violation
+func first[T any](all []T, judge func(T) *Lack) *Lack {
+	var pending *Lack
 	for _, entry := range all {
 		if found := judge(entry); found != nil && found.Property != Pending {
 			return found
@@ -42,13 +42,13 @@ func first[T any](all []T, judge func(T) *Violation) *Violation {
 	return pending
 }
 
-func firstOf(found ...*Violation) *Violation {
-	return first(found, func(v *Violation) *Violation { return v })
+func firstOf(found ...*Lack) *Lack {
+	return first(found, func(v *Lack) *Lack { return v })
 }
 
 // Uncontained finds a lasting fault of the world that has spread, or that no status explains.
-func (m *Monitor) Uncontained() *Violation {
-	return first(m.clusters.all, func(c *cluster) *Violation {
+func (m *Monitor) Uncontained() *Lack {
+	return first(m.clusters.all, func(c *cluster) *Lack {
 		if !m.isTended(c) {
 			return nil
 		}
@@ -64,14 +64,14 @@ func (m *Monitor) Uncontained() *Violation {
 }
 
 // Unsettled finds something that has not converged, or that keeps changing.
-func (m *Monitor) Unsettled() *Violation {
+func (m *Monitor) Unsettled() *Lack {
 	found := firstOf(m.undeleted(), first(m.clusters.all, m.checkCluster), first(m.jobs.all, m.checkJob), first(m.services.all, m.checkService))
 	switch {
 	case found != nil:
 		return found
 	case m.now() < m.written+quiet && !m.isRestless(0):
-		return lacks(BoundedChurn, "the operator keeps writing; last it %s", m.lastWrite())
-	case m.now() < m.changed+quiet, m.now() < min(m.troubled, m.healed)+longestRetry:
+		return lacks(BoundedChurn, "the operator keeps writing; last it %s", lazily(m.lastWrite))
+	case m.now() < max(m.changed, m.healed)+quiet, m.now() < min(m.troubled, m.healed)+longestRetry:
 		return lacks(Pending, "quiet")
 	}
 	m.reach(BoundedChurn)
@@ -93,7 +93,7 @@ func (m *Monitor) ForbidWrites(within time.Duration) (stop func()) {
 }
 
 // awaitTimer is nil for a timer that is far off, and a violation for one that is overdue.
-func (m *Monitor) awaitTimer(due time.Duration, overdue func() *Violation) *Violation {
+func (m *Monitor) awaitTimer(due time.Duration, overdue func() *Lack) *Lack {
 	switch {
 	case due == kernel.Forever || due > max(m.now(), m.healed+horizonOfTimers):
 		return nil
@@ -114,7 +114,7 @@ func (m *Monitor) isRefused(uid types.UID, conditions []metav1.Condition, kind s
 
 var operatorFinalizers = []string{"ray.io/gcs-ft-redis-cleanup-finalizer", "ray.io/rayjob-finalizer", "ray.io/rayservice-finalizer"}
 
-func (m *Monitor) undeleted() *Violation {
+func (m *Monitor) undeleted() *Lack {
 	for _, kind := range kinds.Ray {
 		for _, obj := range m.API.Objects(kind).All() {
 			for _, finalizer := range obj.GetFinalizers() {
@@ -129,7 +129,7 @@ func (m *Monitor) undeleted() *Violation {
 }
 
 // Remains finds what is left after the user has deleted every object.
-func (m *Monitor) Remains() *Violation {
+func (m *Monitor) Remains() *Lack {
 	if found := firstOf(m.undeleted(), first(m.jobs.all, m.checkDrivers), first(m.clusters.all, m.checkKeys)); found != nil {
 		return found
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
-func (m *Monitor) checkService(s *service) *Violation {
+func (m *Monitor) checkService(s *service) *Lack {
 	v := s.latest()
 	if s.leaving() || !isManaged(v.Spec.ManagedBy) {
 		return nil
@@ -40,7 +40,7 @@ func (m *Monitor) checkService(s *service) *Violation {
 	case suspended || hasTimedOut(v) || m.isRefused(v.UID, status.Conditions, "RayService"):
 		return nil
 	}
-	return firstOf(m.checkRollout(s, active, pending), m.checkEndpoints(s, active, pending), m.awaitTimer(initializingDeadline(v), func() *Violation {
+	return firstOf(m.checkRollout(s, active, pending), m.checkEndpoints(s, active, pending), m.awaitTimer(initializingDeadline(v), func() *Lack {
 		return lacks(TimersFire, "the initializing timeout of rayservice/%s has passed without effect", v.Name)
 	}))
 }
@@ -68,7 +68,7 @@ func (m *Monitor) hasDoorway(s *service, c *cluster) bool {
 	}) || !runsAll(m.Ray.Head(c.latest().UID))
 }
 
-func (m *Monitor) checkRollout(s *service, active, pending *cluster) *Violation {
+func (m *Monitor) checkRollout(s *service, active, pending *cluster) *Lack {
 	m.reach(RolloutsSettle)
 	v := s.latest()
 	upToDate := conditionOf(v.Status.Conditions, rayv1.ConditionUpToDate)
@@ -101,7 +101,7 @@ func (m *Monitor) checkRollout(s *service, active, pending *cluster) *Violation 
 }
 
 // checkApplied wants every edit that needs no new cluster to have reached the active one.
-func (m *Monitor) checkApplied(s *service, active *cluster) *Violation {
+func (m *Monitor) checkApplied(s *service, active *cluster) *Lack {
 	v, live := s.latest(), &active.latest().Spec
 	for i := range v.Spec.RayClusterSpec.WorkerGroupSpecs {
 		wanted := &v.Spec.RayClusterSpec.WorkerGroupSpecs[i]
@@ -126,7 +126,7 @@ func (m *Monitor) checkApplied(s *service, active *cluster) *Violation {
 	return nil
 }
 
-func (m *Monitor) checkServing(s *service, active, pending *cluster) *Violation {
+func (m *Monitor) checkServing(s *service, active, pending *cluster) *Lack {
 	v, head := s.latest(), m.Ray.Head(active.latest().UID)
 	runs, says := runsAll(head), isTrue(v.Status.Conditions, rayv1.ConditionServing)
 	switch {
@@ -146,7 +146,7 @@ func (m *Monitor) checkServing(s *service, active, pending *cluster) *Violation 
 }
 
 // checkEndpoints wants requests led to the working proxies, to those alone, and the status to count them.
-func (m *Monitor) checkEndpoints(s *service, active, pending *cluster) *Violation {
+func (m *Monitor) checkEndpoints(s *service, active, pending *cluster) *Lack {
 	v, count := s.latest(), 0
 	for _, c := range []*cluster{active, pending} {
 		if c == nil {

@@ -58,6 +58,17 @@ func (v *Violation) Error() string {
 	return fmt.Sprintf("%s at %s: %s", v.Property, timeline.Clock(v.At), v.Message)
 }
 
-func lacks(property Property, format string, args ...any) *Violation {
-	return &Violation{Property: property, Message: fmt.Sprintf(format, args...)}
+// Lack is what a liveness property is still waiting for. Most never become a violation, so it puts off its formatting.
+type Lack struct {
+	Property Property
+	format   string
+	args     []any
 }
+
+func (l *Lack) String() string { return fmt.Sprintf(l.format, l.args...) }
+
+func lacks(property Property, format string, args ...any) *Lack { return &Lack{property, format, args} }
+
+type lazily func() string
+
+func (l lazily) String() string { return l() }

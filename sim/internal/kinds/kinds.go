@@ -33,6 +33,7 @@ type Kind struct {
 
 	listType     reflect.Type
 	spec, status []int
+	copyInto     func(into, from client.Object)
 }
 
 var (
@@ -103,6 +104,13 @@ func define[Object, List any](version schema.GroupVersion, resource string) *Kin
 		listType:         reflect.TypeFor[List](),
 		spec:             spec.Index,
 		status:           status.Index,
+		copyInto: func(into, from client.Object) {
+			if generated, ok := from.(interface{ DeepCopyInto(*Object) }); ok {
+				generated.DeepCopyInto(any(into).(*Object))
+			} else {
+				*any(into).(*Object) = *any(from.DeepCopyObject()).(*Object)
+			}
+		},
 	}
 }
 
@@ -177,9 +185,7 @@ func ShallowCopy[T client.Object](obj T) T {
 func DeepCopy(obj client.Object) client.Object { return obj.DeepCopyObject().(client.Object) }
 
 // CopyInto makes into a deep copy of from, which must be of the same kind.
-func CopyInto(into, from client.Object) {
-	reflect.ValueOf(into).Elem().Set(reflect.ValueOf(from.DeepCopyObject()).Elem())
-}
+func CopyInto(into, from client.Object) { Of(from).copyInto(into, from) }
 
 // Fill sets the items of list to shallow copies of items.
 func Fill(list client.ObjectList, items []client.Object) {

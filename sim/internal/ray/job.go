@@ -129,14 +129,17 @@ func (j *Job) run() {
 }
 
 // Hurry makes every driver, now and later, come to its own end within seconds, unless it is endless.
-func (m *Model) Hurry() {
+// It reports whether any is running that it had to hurry.
+func (m *Model) Hurry() (hurried bool) {
 	m.hurried = true
 	for _, j := range m.jobs {
 		if j.running && j.finish != nil && j.next.Due() > m.kernel.Elapsed()+defaultRun {
 			j.next.Cancel()
 			j.next = j.node.process.After(m.random.Between(0, defaultRun), j.finish)
+			hurried = true
 		}
 	}
+	return hurried
 }
 
 // BeingRead reports whether a submitter has yet to print the end of the log.

@@ -72,6 +72,9 @@ func (m *Model) launch(process *kubelet.Process) bool {
 		m.awaitCertificate(process)
 	case process.Container.Name == rayapi.WaitContainer:
 		m.await(process, func() bool { return m.gcsOf(process) != nil }, func() { process.ExitAfter(m.random.Around(time.Second), 0) })
+	case process.Container.Name == rayapi.AutoscalerContainer:
+		// It ignores SIGTERM, so its pod takes the whole grace period to go.
+		process.OnTerminate = func() {}
 	case strings.Contains(process.CommandLine(), "ray job "):
 		m.startSubmitter(process)
 	default:

@@ -15,7 +15,8 @@ import (
 
 const (
 	defaultRayStart = 11 * time.Second
-	defaultShutdown = 4 * time.Second
+	headShutdown    = 3500 * time.Millisecond
+	workerShutdown  = 1500 * time.Millisecond
 	// After the dashboard opens, the raylet turns healthy, jobs are taken, and Serve's API works.
 	rayletDelay   = 2 * time.Second
 	agentDelay    = 4 * time.Second
@@ -75,7 +76,11 @@ func (m *Model) newNode(process *kubelet.Process, isHead bool) *Node {
 	process.Probe, process.OnExit = n.passes, n.died
 	process.OnTerminate = func() {
 		n.stopping = true
-		process.ExitAfter(m.world.Shutdown.Or(m.random.Around(defaultShutdown)), 1)
+		shutdown := workerShutdown
+		if isHead {
+			shutdown = headShutdown
+		}
+		process.ExitAfter(m.world.Shutdown.Or(m.random.Around(shutdown)), 1)
 	}
 	return n
 }

@@ -17,7 +17,7 @@ const (
 	// bound is the time within which each stage of the end phase has to come to rest.
 	bound = 30 * time.Minute
 	// afterRestart is how long a restarted operator is watched.
-	afterRestart = 10 * time.Second
+	afterRestart = 5 * time.Second
 )
 
 // comeToRest is the end phase. The operator's own faults end first, and it has to contain and explain
@@ -38,8 +38,9 @@ func (r *run) comeToRest() {
 	r.await(r.monitor.MissedTick)
 	r.suspendCronJobs()
 	r.await(r.monitor.Unsettled)
-	r.Ray.Hurry()
-	r.await(r.monitor.Unsettled)
+	if r.Ray.Hurry() {
+		r.await(r.monitor.Unsettled)
+	}
 	if r.violation != nil {
 		return
 	}
@@ -53,7 +54,7 @@ func (r *run) comeToRest() {
 }
 
 // await lets time pass until check finds nothing, and makes what it still finds after the bound a violation.
-func (r *run) await(check func() *invariant.Violation) {
+func (r *run) await(check func() *invariant.Lack) {
 	start := r.Kernel.Elapsed()
 	for r.violation == nil {
 		found, waited := check(), r.Kernel.Elapsed()-start
@@ -63,7 +64,7 @@ func (r *run) await(check func() *invariant.Violation) {
 		case waited >= bound && found.Property == invariant.Pending:
 			return
 		case waited >= bound:
-			r.violate(found.Property, "after "+bound.String()+" without a new fault, "+found.Message)
+			r.violate(found.Property, "after "+bound.String()+" without a new fault, "+found.String())
 		default:
 			r.Kernel.RunUntil(min(max(waited/8, 3*time.Second), time.Minute), nil)
 		}

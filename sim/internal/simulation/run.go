@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/raykeeper/raykeeper/operator"
+	"github.com/raykeeper/raykeeper/operator/config"
 	"github.com/raykeeper/raykeeper/sim/internal/host"
 	"github.com/raykeeper/raykeeper/sim/internal/invariant"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
@@ -25,6 +26,8 @@ type Options struct {
 	Disturb  Disturbance
 	// Build replaces the operator's controllers.
 	Build host.Build
+
+	patience time.Duration
 }
 
 // Disturbance strikes one of the operator's writes, to the API server or to Ray.
@@ -73,14 +76,25 @@ type run struct {
 // and any number of runs may go on at once.
 func Run(s *scenario.Scenario, seed uint64, options Options) Result {
 	result := Result{Name: s.Source.Name, Seed: cmp.Or(seed, s.Seed, 1)}
-	config, err := s.Operator.Config()
+	cfg, err := s.Operator.Config()
 	if err != nil {
 		result.Violation = &invariant.Violation{Property: invariant.Step, Message: err.Error()}
 		return result
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	r := &run{World: world.New(result.Seed, s.World), interrupt: cancel}
+	r := newRun(result.Seed, s.World, cfg, &options)
+	r.interrupt = cancel
+	finished, ok := guard(r.operator, cmp.Or(options.patience, defaultPatience), func() Result { return r.play(ctx, s, result) })
+	if !ok {
+		result.Violation = &invariant.Violation{Property: invariant.Property(host.HotLoop), Message: "a pass has stopped making calls, and does not end"}
+		return result
+	}
+	return finished
+}
+
+func newRun(seed uint64, settings scenario.World, cfg config.Config, options *Options) *run {
+	r := &run{World: world.New(seed, settings)}
 	if options.Timeline {
 		r.narrator = timeline.NewNarrator(r.World)
 	}
@@ -88,13 +102,16 @@ func Run(s *scenario.Scenario, seed uint64, options Options) Result {
 	if options.Build == nil {
 		options.Build = operator.Controllers
 	}
-	r.operator = host.New(r.World, config, options.Build, r)
-	defer r.operator.Close()
-	r.monitor = invariant.Watch(r.World, config, r.operator.Horizon, r.violate, r.tally.coverage)
+	r.operator = host.New(r.World, cfg, options.Build, r)
+	r.monitor = invariant.Watch(r.World, cfg, r.operator.Horizon, r.violate, r.tally.coverage)
 	if d := options.Disturb; d.Write > 0 {
 		r.operator.FailWrite(d.Write, d.How, d.Delay)
 	}
+	return r
+}
 
+func (r *run) play(ctx context.Context, s *scenario.Scenario, result Result) Result {
+	defer r.operator.Close()
 	r.operator.Start("")
 	if failure, ok := errors.AsType[*script.Failure](script.Play(ctx, r, s)); ok {
 		r.violate(invariant.Step, failure.Error())
@@ -108,10 +125,8 @@ func Run(s *scenario.Scenario, seed uint64, options Options) Result {
 		// The end phase is part of the story only if something went wrong in it.
 		result.Timeline = result.Timeline[:story]
 	}
-
 	result.Violation, result.TraceHash = r.violation, fmt.Sprintf("%016x", r.tally.trace)
-	result.Virtual, result.Reconciles = r.Kernel.Elapsed(), r.operator.Reconciles
-	result.Coverage = r.tally.coverage
+	result.Virtual, result.Reconciles, result.Coverage = r.Kernel.Elapsed(), r.operator.Reconciles, r.tally.coverage
 	return result
 }
 
