@@ -4,13 +4,15 @@ VERSION ?= $(shell sed -n 's/^appVersion: *//p' deploy/chart/Chart.yaml)
 IMAGE ?= raykeeper/operator:$(VERSION)
 ARCH ?= $(shell go env GOARCH)
 ENVTEST_VERSION ?= 1.34.x
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+HELM ?= $(or $(shell command -v helm),go run helm.sh/helm/v4/cmd/helm@v4.3.2)
 
 TOOL := go tool -modfile=.tools/go.mod
 BUILD := go build -ldflags '-s -w -X main.version=$(VERSION)'
 INCIDENTS := sidecar-head-deleted serve-head-crash slow-image-pull cluster-image-change
 API_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build envtest' ./cmd ./operator ./sim ./deploy)))
 
-.PHONY: help demo test golden build lint test-api mutants image live generate check-generated verify
+.PHONY: help demo test golden build lint test-api hunt mutants image dist manifest live generate check-generated verify
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -36,12 +38,35 @@ test-api: ## Test against a real kube-apiserver, from KUBEBUILDER_ASSETS or down
 	assets=$${KUBEBUILDER_ASSETS:-$$($(TOOL) setup-envtest use -p path $(ENVTEST_VERSION))} && \
 		KUBEBUILDER_ASSETS=$$assets go test -tags envtest $(API_TESTS)
 
+hunt: ## Sweep every scenario with faults, and fuzz 2,000 seeded runs
+	$(BUILD) -o bin/simrun ./cmd/simrun
+	bin/simrun sweep
+	bin/simrun fuzz --runs 2000 --require-coverage
+
 mutants: ## Prove that the simulator catches planted bugs
 	go run ./sim/internal/mutants
 
 image: ## Build dist/image.tar, without a Docker daemon
 	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) $(BUILD) -trimpath -o dist/manager ./cmd/operator
 	go run -C .tools ./image -binary ../dist/manager -arch $(ARCH) -tag $(IMAGE) -out ../dist/image.tar
+
+dist: ## Build the release in dist/release: archives, the chart, one manifest and checksums
+	rm -rf dist/release dist/stage && mkdir -p dist/release
+	for platform in $(PLATFORMS); do \
+		name=raykeeper-$(VERSION)-$${platform%/*}-$${platform#*/} && \
+		CGO_ENABLED=0 GOOS=$${platform%/*} GOARCH=$${platform#*/} $(BUILD) -trimpath -o dist/stage/$$name/ ./cmd/operator ./cmd/simrun && \
+		cp -R LICENSE README.md docs dist/stage/$$name && tar -C dist/stage -czf dist/release/$$name.tar.gz $$name || exit; \
+	done
+	rm -rf dist/stage
+	$(HELM) package deploy/chart --version $(VERSION) --app-version $(VERSION) --destination dist/release
+	{ for crd in deploy/crds/*.yaml; do echo --- && cat $$crd; done && sed 's|image: "raykeeper/operator:.*"|image: "$(IMAGE)"|' deploy/operator.yaml; } >dist/release/raykeeper-$(VERSION).yaml
+	cd dist/release && $(or $(shell command -v sha256sum),shasum -a 256) raykeeper-* >SHA256SUMS
+
+manifest: ## Render deploy/operator.yaml from the chart
+	chart=$$($(HELM) template raykeeper deploy/chart --namespace raykeeper-system --kube-version 1.34.0) && { \
+		printf -- '---\n# Generated from the chart by make manifest.\napiVersion: v1\nkind: Namespace\nmetadata:\n  name: raykeeper-system\n'; \
+		printf '%s\n' "$$chart" | grep -v -e '^# Source:' -e 'app.kubernetes.io/managed-by' -e '^$$'; \
+	} >deploy/operator.yaml
 
 live: ## Replay the portable scenarios on the cluster that KUBECONFIG names
 	@test -n "$(KUBECONFIG)" || { echo "Set KUBECONFIG to the kubeconfig file of a test cluster." >&2; exit 2; }
@@ -54,9 +79,10 @@ $(TOOL) controller-gen object paths=./operator/api/v1 output:object:dir=$(1)/ope
 $(TOOL) controller-gen object paths=./operator/foreign output:object:dir=$(1)/operator/foreign
 $(TOOL) controller-gen crd:generateEmbeddedObjectMeta=true,allowDangerousTypes=true paths=./operator/api/v1 output:crd:dir=$(1)/deploy/crds
 go run -C .tools ./crds $(abspath $(1))/deploy/crds
+mkdir -p $(1)/docs && go run -C .tools ./apidoc $(abspath $(1))/deploy/crds >$(1)/docs/api.md
 endef
 
-generate: ## Regenerate the deep copies and the CRDs
+generate: ## Regenerate the deep copies, the CRDs and the API reference
 	$(call generate-into,.)
 
 check-generated: ## Fail if `make generate` would change a file
@@ -65,4 +91,4 @@ check-generated: ## Fail if `make generate` would change a file
 	for file in $$(cd dist/generated && find . -type f); do diff -u $$file dist/generated/$$file || exit; done
 	rm -rf dist/generated
 
-verify: test lint test-api ## Run everything that CI runs
+verify: test lint test-api hunt ## Run everything that CI runs

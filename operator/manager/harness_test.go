@@ -40,6 +40,9 @@ import (
 // signals and its global registry of metrics.
 const asOperator = "RAYKEEPER_TEST_AS_OPERATOR"
 
+// patience only turns a hang into a failure.
+const patience = 2 * time.Minute
+
 var (
 	server *envtest.Environment
 	admin  client.Client
@@ -51,6 +54,7 @@ func TestMain(m *testing.M) {
 	}
 	ctrllog.SetLogger(logr.Discard())
 	server = &envtest.Environment{CRDDirectoryPaths: []string{"../../deploy/crds"}, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false)}
+	server.CRDInstallOptions.MaxTime, server.ControlPlaneStartTimeout, server.ControlPlaneStopTimeout = patience, patience, patience
 	server.ControlPlane.GetAPIServer().Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
 	config, err := server.Start()
 	if err != nil {
@@ -134,11 +138,11 @@ func example(t *testing.T, name string, oldNew ...string) []client.Object {
 	}
 }
 
-// await repeats try until it succeeds. The limit only turns a hang into a failure.
+// await repeats try until it succeeds.
 func (in *install) await(what string, try func() error) {
 	in.t.Helper()
 	var last error
-	if wait.PollUntilContextTimeout(in.t.Context(), 50*time.Millisecond, 2*time.Minute, true, func(context.Context) (bool, error) {
+	if wait.PollUntilContextTimeout(in.t.Context(), 50*time.Millisecond, patience, true, func(context.Context) (bool, error) {
 		last = try()
 		return last == nil, nil
 	}) != nil {
