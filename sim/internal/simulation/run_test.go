@@ -43,7 +43,7 @@ func TestTheTimelineChangesNothing(t *testing.T) {
 }
 
 func TestSeedsInterleaveDifferently(t *testing.T) {
-	s, hashes, stories := named(t, "cluster-image-change"), map[string]bool{}, map[string]bool{}
+	s, hashes, stories := named(t, "serve-head-crash"), map[string]bool{}, map[string]bool{}
 	const count = 20
 	for seed := range uint64(count) {
 		result := Run(s, seed+1, Options{Timeline: true})

@@ -1,0 +1,159 @@
+package simulation
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/reconcile"
+
+	"github.com/raykeeper/raykeeper/operator"
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/operator/kube"
+	"github.com/raykeeper/raykeeper/sim/internal/host"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+)
+
+// beside adds a controller of one worker to the operator's. Each process gets a fresh act.
+func beside[T client.Object](newAct func() func(hands, T)) host.Build {
+	fresh := func() T { return reflect.New(reflect.TypeFor[T]().Elem()).Interface().(T) }
+	return func(cfg config.Config, seams operator.Seams) []operator.Controller {
+		act := newAct()
+		itself := func(obj client.Object) []types.NamespacedName {
+			return []types.NamespacedName{client.ObjectKeyFromObject(obj)}
+		}
+		return append(operator.Controllers(cfg, seams), operator.Controller{
+			Name: "rogue", Workers: 1, Watches: []operator.Watch{{Kind: fresh(), Keys: itself}},
+			Reconciler: reconcile.Func(func(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
+				if obj := fresh(); seams.Client.Live.Get(ctx, request.NamespacedName, obj) == nil {
+					act(hands{ctx, seams}, obj)
+				}
+				return reconcile.Result{}, nil
+			}),
+		})
+	}
+}
+
+// rogue acts once in each process, on the first object of which when holds.
+func rogue[T client.Object](when func(T) bool, act func(hands, T)) host.Build {
+	return beside(func() func(hands, T) {
+		done := false
+		return func(r hands, obj T) {
+			if !done && when(obj) {
+				done = true
+				act(r, obj)
+			}
+		}
+	})
+}
+
+// repeating acts at every change.
+func repeating[T client.Object](act func(hands, T)) host.Build {
+	return beside(func() func(hands, T) { return act })
+}
+
+func frozen(cfg config.Config, seams operator.Seams) []operator.Controller {
+	if cfg.Version == "frozen" {
+		return nil
+	}
+	return operator.Controllers(cfg, seams)
+}
+
+// hands is what a rogue controller acts with.
+type hands struct {
+	context.Context
+	operator.Seams
+}
+
+func (r hands) pod(of *rayv1.RayCluster, role rayv1.NodeType) *corev1.Pod {
+	var list corev1.PodList
+	_ = r.Client.Live.List(r, &list, kube.Scope{Namespace: of.Namespace, Label: rayv1.NodeTypeLabel, Value: string(role)})
+	pod := list.Items[0].DeepCopy()
+	pod.Spec.NodeName = ""
+	return pod
+}
+
+func (r hands) clone(obj client.Object) {
+	obj = kinds.DeepCopy(obj)
+	obj.SetName(obj.GetName() + "x")
+	obj.SetResourceVersion("")
+	_ = r.Client.Create(r, obj)
+}
+
+func (r hands) delete(obj client.Object) { _ = r.Client.Delete(r, obj) }
+
+func (r hands) stamp(obj client.Object) {
+	_ = r.Client.Patch(r, obj, []byte(`{"metadata": {"annotations": {"seen": "`+r.Clock.Now().Format(time.RFC3339Nano)+`"}}}`))
+}
+
+func (r hands) end(job *rayv1.RayJob, state rayv1.JobDeploymentStatus) {
+	job.Status.JobDeploymentStatus, job.Status.EndTime, job.Status.Conditions = state, &metav1.Time{Time: r.Clock.Now()}, nil
+	_ = r.Client.UpdateStatus(r, job)
+}
+
+// lyingRay changes or swallows the operator's requests to Ray.
+type lyingRay struct {
+	dashboard.Client
+	submit                       func(*dashboard.Submission)
+	deploy                       json.RawMessage
+	ignoresStops, ignoresConfigs bool
+}
+
+func withRay(ray lyingRay) host.Build {
+	return func(cfg config.Config, seams operator.Seams) []operator.Controller {
+		ray.Client = seams.Dashboard
+		seams.Dashboard = ray
+		return operator.Controllers(cfg, seams)
+	}
+}
+
+func (l lyingRay) SubmitJob(ctx context.Context, at dashboard.Target, job dashboard.Submission) error {
+	if l.submit != nil {
+		l.submit(&job)
+	}
+	return l.Client.SubmitJob(ctx, at, job)
+}
+
+func (l lyingRay) StopJob(ctx context.Context, at dashboard.Target, id string) error {
+	if l.ignoresStops {
+		return nil
+	}
+	return l.Client.StopJob(ctx, at, id)
+}
+
+func (l lyingRay) DeployServe(ctx context.Context, at dashboard.Target, config json.RawMessage) error {
+	if l.ignoresConfigs {
+		return nil
+	}
+	if l.deploy != nil {
+		config = l.deploy
+	}
+	return l.Client.DeployServe(ctx, at, config)
+}
+
+// lyingWriter changes the statuses of clusters on their way to the API server.
+type lyingWriter struct {
+	kube.Writer
+	change func(*rayv1.RayClusterStatus)
+}
+
+func withStatus(change func(*rayv1.RayClusterStatus)) host.Build {
+	return func(cfg config.Config, seams operator.Seams) []operator.Controller {
+		seams.Client.Writer = lyingWriter{seams.Client.Writer, change}
+		return operator.Controllers(cfg, seams)
+	}
+}
+
+func (l lyingWriter) UpdateStatus(ctx context.Context, obj client.Object) error {
+	if cluster, ok := obj.(*rayv1.RayCluster); ok {
+		l.change(&cluster.Status)
+	}
+	return l.Writer.UpdateStatus(ctx, obj)
+}
