@@ -90,6 +90,7 @@ const (
 	ReasonSuspending           Reason = "Suspending"
 	ReasonSuspended            Reason = "Suspended"
 	ReasonDeleting             Reason = "Deleting"
+	ReasonEditNotApplied       Reason = "EditNotApplied"
 )
 
 // Reasons of more than one kind that are not obstacles.

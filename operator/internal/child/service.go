@@ -3,10 +3,14 @@ package child
 import (
 	"context"
 	"maps"
+	"slices"
+	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
 )
 
@@ -31,9 +35,14 @@ func EnsureService(ctx context.Context, c *pass.Context, wanted *corev1.Service,
 	edited := existing.DeepCopy()
 	switch {
 	case !Stamped(existing) && sameCluster:
-		// KubeRay ignored edits to Services. They are not applied now, but with the next edit.
+		applied := wanted.Annotations[appliedAnnotation]
+		if differs(existing, wanted) {
+			applied = heldAt(c)
+		}
 		edited.Labels = Merged(edited.Labels, map[string]string{rayv1.ManagedLabel: "true"})
-		edited.Annotations = Merged(edited.Annotations, map[string]string{appliedAnnotation: wanted.Annotations[appliedAnnotation]})
+		edited.Annotations = Merged(edited.Annotations, map[string]string{appliedAnnotation: applied})
+	case Held(c, existing).Exists() && sameCluster:
+		return existing, nil
 	case !Current(existing, wanted) && needsAddress(wanted) && existing.Spec.ClusterIP == corev1.ClusterIPNone:
 		// A headless Service cannot be given an address. Its name is all that anyone holds, and that comes back.
 		if err := Delete(ctx, c, ServiceNoun, existing); err != nil {
@@ -53,6 +62,32 @@ func EnsureService(ctx context.Context, c *pass.Context, wanted *corev1.Service,
 		return existing, err
 	}
 	return edited, nil
+}
+
+// heldAt stands for the rendering of a Service whose edits KubeRay ignored. They are applied with the owner's next edit.
+func heldAt(c *pass.Context) string {
+	return "held-at-generation-" + strconv.FormatInt(c.Subject.GetGeneration(), 10)
+}
+
+// Held says that a Service, which may be nil, is as KubeRay left it and not as the spec asks.
+func Held(c *pass.Context, service *corev1.Service) obstacle.Obstacle {
+	if service == nil || service.Annotations[appliedAnnotation] != heldAt(c) {
+		return obstacle.Obstacle{}
+	}
+	return obstacle.Newf(rayv1.ReasonEditNotApplied, "KubeRay did not apply an edit to Service %s; the next edit to the spec does", service.Name)
+}
+
+// differs compares only what an API server does not default.
+func differs(existing, wanted *corev1.Service) bool {
+	for key, value := range wanted.Annotations {
+		if !strings.HasPrefix(key, rayv1.OwnPrefix) && existing.Annotations[key] != value {
+			return true
+		}
+	}
+	lacks := func(port corev1.ServicePort) bool {
+		return !slices.ContainsFunc(existing.Spec.Ports, func(has corev1.ServicePort) bool { return has.Port == port.Port })
+	}
+	return existing.Spec.Type != wanted.Spec.Type || slices.ContainsFunc(wanted.Spec.Ports, lacks)
 }
 
 // matching returns a selector that admits a pod made from an earlier template.

@@ -91,6 +91,7 @@ func ensureChildren(ctx context.Context, p *clusterPass, s *situation) (surround
 	} else {
 		note(&around.unapplied, err)
 	}
+	around.unapplied = around.unapplied.Or(child.Held(c, around.headService))
 	note(&around.unapplied, keepService(ctx, c, s.cluster.Name+"-headless", wanted.headless))
 	note(&around.unapplied, keepService(ctx, c, s.cluster.Name+"-serve-svc", wanted.serve))
 	note(&around.unapplied, keepIngress(ctx, c, wanted))

@@ -155,7 +155,7 @@ func (p *servicePass) updateInPlace(ctx context.Context, s *side) error {
 	changed := !equality.Semantic.DeepEqual(&cluster.Spec, &s.cluster.Spec)
 	if applied.HeldAt == p.Object.Generation {
 		if changed {
-			p.unapplied = obstacle.Newf(rayv1.ReasonPodsOutdated,
+			p.unapplied = obstacle.Newf(rayv1.ReasonEditNotApplied,
 				"KubeRay did not pass replica counts, tolerations or suspend on to RayCluster %s; the next edit to the spec does", s.name())
 		}
 		return nil

@@ -51,9 +51,11 @@ func (p *servicePass) ensureServices(ctx context.Context) error {
 	if err != nil || p.intent.incremental() && len(existing) == 0 {
 		return errors.Join(headErr, err)
 	}
-	if _, err := child.EnsureService(ctx, &p.Context, wanted.serve, nil); err != nil {
+	serve, err := child.EnsureService(ctx, &p.Context, wanted.serve, nil)
+	if err != nil {
 		return errors.Join(headErr, err)
 	}
+	p.unapplied = p.unapplied.Or(child.Held(&p.Context, serve))
 	for _, service := range existing {
 		if service.Name != wanted.serve.Name && child.Stamped(service) {
 			if err := p.Confirm(ctx); err != nil {

@@ -89,7 +89,7 @@ func (p *servicePass) explainAge() obstacle.Obstacle {
 	case p.active.notServing.Reason == rayv1.ReasonDeploying, p.active.notServing.Reason == rayv1.ReasonDeployFailed:
 		return p.active.notServing
 	case render.WorkersHaveProxies(p.intent.template) != render.WorkersHaveProxies(p.active.cluster):
-		return obstacle.Newf(rayv1.ReasonPodsOutdated, "proxy_location is fixed for the life of RayCluster %s; it takes effect with the next cluster", p.active.name())
+		return obstacle.Newf(rayv1.ReasonEditNotApplied, "proxy_location is fixed for the life of RayCluster %s; it takes effect with the next cluster", p.active.name())
 	default:
 		return obstacle.Obstacle{}
 	}

@@ -37,6 +37,7 @@ const (
 	QueueManager     Actor = "queue"
 	Kubelet          Actor = "kubelet"
 	Scheduler        Actor = "scheduler"
+	KubeRay          Actor = "kuberay"
 	GarbageCollector Actor = "collector"
 	// Controller is any other of the cluster's own controllers.
 	Controller Actor = "kubernetes"

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -37,6 +38,7 @@ type difference func(first, second *simulation.Outcome) (string, *scenario.Check
 var comparisons = []comparison{
 	{"D1", "with an outage of the operator", withOutage, inWork},
 	{"D2", "with a new release of the operator", withNewRelease, inWork},
+	{"D2", "with a takeover from KubeRay", withTakeover, inWork},
 	{"D3", "in another submission mode", inAnotherMode, inVerdicts},
 	{"D4", "with defaults spelt out and groups reordered", respelt, inWork},
 	{"D5", "beside unrelated objects", withBystanders, inCost},
@@ -52,6 +54,15 @@ func withOutage(s *scenario.Scenario, first *simulation.Result) *scenario.Scenar
 
 func withNewRelease(s *scenario.Scenario, _ *simulation.Result) *scenario.Scenario {
 	s.Steps = slices.Insert(s.Steps, int(s.Seed)%(len(s.Steps)+1), scenario.Step{RestartOperator: &scenario.StartOperator{Version: "9.0.0"}})
+	return s
+}
+
+// withTakeover comes after the first rest, since KubeRay would not have ignored an edit that it had just observed.
+func withTakeover(s *scenario.Scenario, _ *simulation.Result) *scenario.Scenario {
+	s.Steps = slices.Insert(s.Steps, 1,
+		scenario.Step{Fault: scenario.Fault{LeftByKubeRay: &scenario.LeftByKubeRay{}}},
+		scenario.Step{StartOperator: &scenario.StartOperator{}},
+		scenario.Step{Wait: new(scenario.Duration(5 * time.Second))})
 	return s
 }
 

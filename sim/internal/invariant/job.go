@@ -112,6 +112,11 @@ func (m *Monitor) followAttempts(j *job, old, status *rayv1.RayJobStatus) {
 	}
 }
 
+// rejectedByKubeRay finds a state that a takeover only reports. KubeRay never writes observedGeneration.
+func rejectedByKubeRay(v *rayv1.RayJob) bool {
+	return v.Status.JobDeploymentStatus == rayv1.JobDeploymentValidationFailed && v.Status.ObservedGeneration == 0
+}
+
 func (m *Monitor) checkCoherence(j *job, status *rayv1.RayJobStatus) {
 	m.reach(CoherentStatus)
 	state, unfinished := status.JobDeploymentStatus, status.JobStatus == rayv1.JobStatusRunning || status.JobStatus == rayv1.JobStatusPending
@@ -123,6 +128,7 @@ func (m *Monitor) checkCoherence(j *job, status *rayv1.RayJobStatus) {
 	case isFinal(state) && (status.EndTime == nil || isTrue(status.Conditions, rayv1.ConditionRunning)):
 		m.failf(CoherentStatus, "rayjob/%s is %s, yet has no end time or says that it is running", j.name(), state)
 	case state != rayv1.JobDeploymentValidationFailed && state != rayv1.JobDeploymentSuspended:
+	case state == rayv1.JobDeploymentValidationFailed && j.was(0, rejectedByKubeRay):
 	case slices.ContainsFunc(j.clusters, func(c *cluster) bool { return !c.leaving() && c.times[0] < m.horizon() }):
 		m.failf(CoherentStatus, "rayjob/%s is %s while it still holds a cluster", j.name(), state)
 	}

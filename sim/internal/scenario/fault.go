@@ -34,6 +34,22 @@ type Fault struct {
 	// RayService: it resumes the object with a node selector and a toleration, or suspends it.
 	Admit   Ref `json:"admit,omitempty"`
 	Preempt Ref `json:"preempt,omitempty"`
+
+	// LeftByKubeRay stops the operator, and rewrites all objects as KubeRay would have stored them.
+	LeftByKubeRay *LeftByKubeRay `json:"leftByKubeRay,omitempty"`
+}
+
+// LeftByKubeRay is the moment before a takeover.
+type LeftByKubeRay struct {
+	// Rejected is a RayJob that KubeRay has put in ValidationFailed.
+	Rejected Ref `json:"rejected,omitempty"`
+}
+
+func (l LeftByKubeRay) validate() error {
+	if l.Rejected == "" {
+		return nil
+	}
+	return l.Rejected.requireKind(kinds.RayJob)
 }
 
 // Outage is a time without an operator.

@@ -35,9 +35,19 @@ func (r *run) Inject(ctx context.Context, fault *scenario.Fault, find script.Fin
 		return queue(ctx, find, fault.Admit, r.Admit)
 	case fault.Preempt != "":
 		return queue(ctx, find, fault.Preempt, r.Preempt)
+	case fault.LeftByKubeRay != nil && fault.LeftByKubeRay.Rejected != "":
+		return queue(ctx, find, fault.LeftByKubeRay.Rejected, r.leaveAsKubeRay)
+	case fault.LeftByKubeRay != nil:
+		return r.leaveAsKubeRay(nil)
 	default:
 		return r.injectIntoRay(ctx, fault, find)
 	}
+	return nil
+}
+
+func (r *run) leaveAsKubeRay(rejected client.Object) error {
+	r.operator.Stop()
+	r.LeaveAsKubeRay(rejected)
 	return nil
 }
 
