@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	gatewayv1 "sigs.k8s.io/gateway-api/apis/v1"
@@ -155,7 +156,7 @@ func (m *Monitor) Called(call host.Call, how scenario.Failure, err error) {
 	switch {
 	case call.Kind == nil && (errors.Is(err, dashboard.ErrUnreachable) || errors.Is(err, dashboard.ErrUnauthorized)):
 		m.rayFailed[call.Name], m.troubled = m.now(), m.now()
-	case how != "", apierrors.IsForbidden(err):
+	case how != "", apierrors.IsForbidden(err), meta.IsNoMatchError(err):
 		m.troubled = m.now()
 		if c := m.clusterNamed(call.Name); c != nil && call.Kind == kinds.RayCluster && c.gone {
 			c.lostWarning = true

@@ -87,6 +87,9 @@ func (m *Monitor) addPodObstacles(found *obstacles, pod *corev1.Pod) {
 	case pod.DeletionTimestamp != nil:
 		found.add(false, rayv1.ReasonPodTerminating)
 		return
+	case rayapi.IsDead(pod):
+		found.add(false, rayv1.ReasonPodFailed)
+		return
 	case slices.ContainsFunc(pod.Spec.SchedulingGates, func(gate corev1.PodSchedulingGate) bool { return gate.Name != rayv1.HeadRecordedGate }):
 		found.add(true, rayv1.ReasonSchedulingGated)
 	case slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool { return c.Reason == corev1.PodReasonUnschedulable }):

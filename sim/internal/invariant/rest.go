@@ -13,6 +13,7 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/kernel"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
 const (
@@ -80,9 +81,14 @@ func (m *Monitor) Unsettled() *Lack {
 
 // isRestless reports whether the operator has cause to act within a time although nothing else happens.
 func (m *Monitor) isRestless(within time.Duration) bool {
-	return slices.ContainsFunc(m.clusters.all, func(c *cluster) bool { return !c.gone && m.keepsFailing(c) }) ||
+	return slices.ContainsFunc(m.clusters.all, func(c *cluster) bool { return !c.gone && (m.keepsFailing(c) || m.awaitsReplacement(c)) }) ||
 		slices.ContainsFunc(m.jobs.all, func(j *job) bool { return !j.gone && m.nextTimer(j) <= m.now()+within }) ||
 		slices.ContainsFunc(m.services.all, func(s *service) bool { return !s.gone && initializingDeadline(s.latest()) <= m.now()+within })
+}
+
+// awaitsReplacement reports whether a cluster has a dead pod, which the operator keeps for a growing delay.
+func (m *Monitor) awaitsReplacement(c *cluster) bool {
+	return slices.ContainsFunc(c.pods.all, func(p *pod) bool { return p.stays() && !p.usable() && (rayapi.IsWorker(p.Pod) || !m.hasLostOnlyHead(c)) })
 }
 
 // ForbidWrites makes any change by the operator a violation, until somebody else changes something or

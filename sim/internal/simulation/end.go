@@ -46,9 +46,9 @@ func (r *run) comeToRest() {
 	}
 
 	r.narrator.Sayf(timeline.Simulator, "all is at rest; the operator is restarted once more")
+	stop := r.monitor.ForbidWrites(afterRestart)
 	r.operator.Stop()
 	r.operator.Start("")
-	stop := r.monitor.ForbidWrites(afterRestart)
 	r.Kernel.RunUntil(afterRestart, nil)
 	stop()
 }
