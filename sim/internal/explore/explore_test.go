@@ -65,10 +65,14 @@ func TestShrinkKeepsOnlyWhatTheFailureNeeds(t *testing.T) {
   - wait: 20s
   - crashHead: {of: rayjob/train}
   - restartOperator: {}
-  - wait: 1m
+  - wait: 3m
   - expect: {driverRuns: {atMost: 1}}
   - wait: 1m`)}
-	shrunk := Shrink(t.Context(), trial, trial.Judge())
+	verdict := trial.Judge()
+	if verdict.Violation == nil {
+		t.Fatal("the retry should break the expectation")
+	}
+	shrunk := Shrink(t.Context(), trial, verdict)
 	var names []string
 	for _, step := range shrunk.Witness.Steps {
 		names = append(names, step.Name())
