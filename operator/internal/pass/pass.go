@@ -57,14 +57,14 @@ func (p *Pass[T, S, M]) Commit(ctx context.Context) error {
 		return nil
 	}
 	p.committed = true
-	futile := p.differsOnlyWherePruned(status)
+	futile := (p.runner.prunes.Load() || p.looksPruned()) && p.differsOnlyWherePruned(status)
 	if futile && p.runner.prunes.Load() {
 		p.Stored = kind.CopyStatus(status)
 		p.record.sent = p.Stored
 		p.recordAnnouncements()
 		return nil
 	}
-	if kind.Touch != nil && (!futile || !p.looksPruned()) {
+	if kind.Touch != nil && !futile {
 		kind.Touch(status, p.Now())
 	}
 	answer := kind.Copy(p.Object)
@@ -111,7 +111,7 @@ func (p *Pass[T, S, M]) notePruning(ctx context.Context, answer *S) {
 func (p *Pass[T, S, M]) looksPruned() bool {
 	bare := p.runner.kind.CopyStatus(p.Stored)
 	p.runner.kind.RestorePruned(bare, new(S))
-	return same(bare, p.Stored)
+	return reflect.DeepEqual(bare, p.Stored)
 }
 
 func (p *Pass[T, S, M]) finish(ctx context.Context) error {

@@ -55,7 +55,7 @@ func (e explainer) awaitDeparture(reason rayv1.Reason, pods []*corev1.Pod) obsta
 		return obstacle.Newf(reason, "a pod cannot be deleted: %v", refused.err)
 	}
 	if stuck := find(pods, func(pod *corev1.Pod) bool { return podstate.Overdue(pod, e.s.now) }); stuck != nil {
-		return obstacle.Newf(reason, "%s", e.pod(stuck).Message)
+		return e.pod(stuck)
 	}
 	return obstacle.Newf(reason, "waiting for the pods to go")
 }

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -73,8 +74,17 @@ func countWorkers(status *rayv1.RayClusterStatus, s *situation) {
 		}
 	}
 	total := &s.intent.resources
-	status.DesiredCPU, status.DesiredMemory = total.CPU.DeepCopy(), total.Memory.DeepCopy()
-	status.DesiredGPU, status.DesiredTPU = total.GPU.DeepCopy(), total.TPU.DeepCopy()
+	setQuantity(&status.DesiredCPU, total.CPU)
+	setQuantity(&status.DesiredMemory, total.Memory)
+	setQuantity(&status.DesiredGPU, total.GPU)
+	setQuantity(&status.DesiredTPU, total.TPU)
+}
+
+// setQuantity leaves an equal one alone. Its private fields may differ, which would cost each pass the slow comparison.
+func setQuantity(stored *resource.Quantity, wanted resource.Quantity) {
+	if stored.Cmp(wanted) != 0 {
+		*stored = wanted.DeepCopy()
+	}
 }
 
 // addPods saturates, since maxReplicas defaults to the largest int32.

@@ -14,9 +14,10 @@ import (
 // advance takes the next step of an attempt that goes on.
 func (p *jobPass) advance(ctx context.Context, a *attempt) error {
 	status := &a.job.Status
-	if !a.mayBeInRay() && (a.cluster == nil || a.misnamed()) {
-		// An interactive job that was waiting for its user has to wait for a cluster again.
+	if a.stranded || !a.mayBeInRay() && a.misnamed() {
 		status.JobDeploymentStatus, status.DashboardURL = rayv1.JobDeploymentInitializing, ""
+	}
+	if !a.mayBeInRay() && (a.cluster == nil || a.misnamed()) {
 		return p.provideCluster(ctx, a)
 	}
 	var err error

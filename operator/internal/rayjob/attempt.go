@@ -32,6 +32,8 @@ type attempt struct {
 	mode rayv1.SubmissionMode
 	// cluster is nil if it was not found. Once anything may have been submitted, that is certain.
 	cluster *rayv1.RayCluster
+	// stranded means that the cluster that the attempt was ready on, if any, has gone before anything was submitted.
+	stranded bool
 	// head is the cluster's head as the cache shows it, or nil.
 	head      *corev1.Pod
 	submitter submitter
@@ -74,8 +76,12 @@ func (p *jobPass) locate(ctx context.Context) (*attempt, error) {
 		p.borrowers.note(client.ObjectKeyFromObject(job), name)
 	}
 	cluster, err := child.Find[rayv1.RayCluster](ctx, &p.Context, name)
-	if err == nil && !a.isItsCluster(cluster) && a.mayBeInRay() {
+	if err == nil && !a.isItsCluster(cluster) && (a.mayBeInRay() || a.record != nil) {
 		cluster, err = child.FindLive[rayv1.RayCluster](ctx, &p.Context, name)
+	}
+	if err == nil && !a.isItsCluster(cluster) && !a.mayBeInRay() {
+		// The cluster has gone while the job was waiting for its user, who can as well submit to the next.
+		a.record, a.stranded = nil, true
 	}
 	if err != nil || !a.isItsCluster(cluster) {
 		return a, err

@@ -46,7 +46,7 @@ manifests:
       entrypoint: sleep 100
       submissionMode: HTTPMode
       backoffLimit: 1
-      rayClusterSpec: {authOptions: {mode: token}, headGroupSpec: {template: {spec: {containers: [{name: ray, image: ray}]}}}}
+      rayClusterSpec: {rayVersion: 2.54.0, authOptions: {mode: token}, headGroupSpec: {template: {spec: {containers: [{name: ray, image: ray}]}}}}
 tolerant: true
 seed: 1
 steps:
