@@ -50,6 +50,12 @@ func (r *apiRuntime) Forget(cluster types.NamespacedName) {
 	delete(r.ledgers, cluster)
 }
 
+func (r *apiRuntime) Begin(cluster types.NamespacedName) {
+	if ledger := r.ledger(cluster); !ledger.used {
+		ledger.complete, ledger.used = true, true
+	}
+}
+
 func (r *apiRuntime) List(ctx context.Context, cluster types.NamespacedName) (View, error) {
 	cached, err := list(ctx, r.api.Cache, cluster)
 	if err != nil {

@@ -23,7 +23,8 @@ const inFlight = time.Minute
 
 // ledger is what is known about one cluster's pods beyond what the cache shows.
 type ledger struct {
-	complete bool
+	// used means that complete has been set by something that this process did.
+	complete, used bool
 	ahead    map[types.UID]*entry
 	// gone holds pods that the cache still has and the API server no longer does.
 	gone   map[types.UID]bool
@@ -117,7 +118,7 @@ func (l *ledger) overdue(now time.Time) bool {
 
 // reset makes the overlay of cached equal to live.
 func (l *ledger) reset(cached, live []*corev1.Pod, now time.Time) {
-	l.complete, l.ahead, l.gone = true, nil, nil
+	l.complete, l.used, l.ahead, l.gone = true, true, nil, nil
 	for _, pod := range live {
 		l.note(pod, now)
 	}

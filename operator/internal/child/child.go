@@ -102,6 +102,7 @@ func Create[T any, P Object[T]](ctx context.Context, c *pass.Context, noun Noun,
 		return nil, err
 	}
 	remember[T](c, obj)
+	c.Created = append(c.Created, obj)
 	return obj, nil
 }
 

@@ -41,6 +41,9 @@ type Context struct {
 	// Children is what is remembered of recent writes to other objects.
 	Children *Children
 
+	// Created lists what this very pass has created, for certain.
+	Created []client.Object
+
 	controller  string
 	wake        time.Time
 	afterStatus []kube.Event

@@ -4,6 +4,7 @@ package raycluster
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -31,6 +32,8 @@ type memory struct {
 	integration integration.Memory
 	// formed holds the pods whose forming mark has been dropped, until the cache shows that.
 	formed map[types.UID]bool
+	// progressDue is when the status may next be written only to say how far starting pods have got.
+	progressDue time.Time
 	// deletionNoticed is when this process first saw the cluster being deleted.
 	deletionNoticed time.Time
 }
@@ -88,6 +91,12 @@ func reconcileCluster(ctx context.Context, p *clusterPass) error {
 		if !s.intent.faults.Any() {
 			around, err = ensureChildren(ctx, p, s)
 		}
+		if isBrandNew(p, s, around) {
+			p.Pods.Begin(client.ObjectKeyFromObject(cluster))
+			if view, err := p.Pods.List(ctx, client.ObjectKeyFromObject(cluster)); err == nil {
+				s = observe(p, view)
+			}
+		}
 		var podErr error
 		s, podErr = managePods(ctx, p, s, !around.missing.Exists())
 		around.trouble = obstacle.FromError(podErr)
@@ -97,7 +106,14 @@ func reconcileCluster(ctx context.Context, p *clusterPass) error {
 		p.WakeIn(pods.Patience)
 	}
 	report(p, s, around)
+	postponeProgress(p, s)
 	return err
+}
+
+// isBrandNew spares a new cluster the proof that it has no pods. None is made before the head Service
+// exists, so if this pass has created that, no earlier pass got as far.
+func isBrandNew(p *clusterPass, s *situation, around surroundings) bool {
+	return p.Stored.ObservedGeneration == 0 && len(s.view.Pods) == 0 && slices.Contains(p.Created, client.Object(around.headService))
 }
 
 // record stores what has to be durable before any pod is touched.

@@ -3,6 +3,7 @@ package raycluster
 import (
 	"math"
 	"strconv"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -10,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/conditions"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 )
@@ -39,6 +41,30 @@ func report(p *clusterPass, s *situation, around surroundings) {
 		status.Conditions = nil
 	}
 	p.ReportValidity(rayv1.RayClusterKind, &status.Conditions, s.intent.faults)
+}
+
+// progressInterval keeps pods that start one after another from costing a status write each.
+const progressInterval = 2 * time.Second
+
+// postponeProgress withholds for a moment a status that says only that pods are starting. A sidecar's
+// head is not released before its cluster has a status, so that one is never withheld.
+func postponeProgress(p *clusterPass, s *situation) {
+	starting := func(status *rayv1.RayClusterStatus) bool {
+		return conditions.HasReason(status.Conditions, rayv1.ConditionReady, obstacle.Starting.Reason) &&
+			conditions.Find(status.Conditions, rayv1.ConditionReplicaFailure) == nil && status.ObservedGeneration == p.Object.Generation
+	}
+	due := &p.Memory.progressDue
+	switch {
+	case !starting(&p.Object.Status) || s.runsEntrypoint() || p.Stored.ObservedGeneration > 0 && !starting(p.Stored):
+	case due.IsZero() && p.Stored.ObservedGeneration == 0:
+		*due = p.Now().Add(progressInterval)
+		fallthrough
+	case p.Now().Before(*due):
+		p.WakeAt(*due)
+		p.Object.Status = *p.Stored.DeepCopy()
+	default:
+		*due = p.Now().Add(progressInterval)
+	}
 }
 
 func enter(status *rayv1.RayClusterStatus, state rayv1.ClusterState, now *metav1.Time) {
