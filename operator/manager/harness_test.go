@@ -78,17 +78,23 @@ type install struct {
 // newInstall grants the rules of every install, and those that the given settings add.
 func newInstall(t *testing.T, settings ...string) *install {
 	t.Helper()
+	all, err := deploy.Rules()
+	must(t, err)
+	var rules []rbacv1.PolicyRule
+	for _, setting := range append(settings, "always", "leaderElection", "useKubernetesProxy") {
+		rules = append(rules, all[setting]...)
+	}
+	return installWith(t, rules)
+}
+
+func installWith(t *testing.T, rules []rbacv1.PolicyRule) *install {
+	t.Helper()
 	t.Parallel()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	must(t, admin.Create(t.Context(), namespace))
 	in := &install{client.NewNamespacedClient(admin, namespace.Name), t, namespace.Name, filepath.Join(t.TempDir(), "kubeconfig")}
 
-	rules, err := deploy.Rules()
-	must(t, err)
-	role := &rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: "operator"}}
-	for _, setting := range append(settings, "always", "leaderElection", "useKubernetesProxy") {
-		role.Rules = append(role.Rules, rules[setting]...)
-	}
+	role := &rbacv1.Role{ObjectMeta: metav1.ObjectMeta{Name: "operator"}, Rules: rules}
 	in.create(role, &rbacv1.RoleBinding{
 		ObjectMeta: role.ObjectMeta,
 		RoleRef:    rbacv1.RoleRef{Kind: "Role", Name: role.Name},
@@ -158,6 +164,7 @@ func (in *install) awaitObject(apiVersion, kind, name string, texts ...string) *
 		if err := in.Get(in.t.Context(), client.ObjectKey{Name: name}, obj); err != nil {
 			return err
 		}
+		obj.SetManagedFields(nil)
 		encoded, _ := obj.MarshalJSON()
 		return hasAll(string(encoded), texts)
 	})

@@ -32,8 +32,13 @@ func (in *install) markReady(pods []corev1.Pod) {
 	}
 }
 
-func TestTheExamplesRunWithTheChartsRightsInOneNamespace(t *testing.T) {
-	in := newInstall(t)
+func TestTheExamplesRunInOneNamespace(t *testing.T) {
+	t.Parallel()
+	t.Run("with the chart's rights", func(t *testing.T) { runExamples(t, newInstall(t)) })
+	t.Run("with KubeRay's rights", func(t *testing.T) { runExamples(t, installWith(t, kubeRayRules())) })
+}
+
+func runExamples(t *testing.T, in *install) {
 	operator := in.start("--feature-gates=RayCronJob=true", "--enable-metrics")
 	files, _ := filepath.Glob("../../deploy/examples/*.yaml")
 	var objects []client.Object
@@ -47,8 +52,8 @@ func TestTheExamplesRunWithTheChartsRightsInOneNamespace(t *testing.T) {
 	in.awaitObject("rbac.authorization.k8s.io/v1", "RoleBinding", "elastic")
 	in.awaitObject("v1", "Secret", "elastic", rayv1.AuthTokenKey)
 	in.awaitObject(ray, "RayCronJob", "nightly", `"reason":"Scheduled"`)
-	in.awaitObject(ray, "RayJob", "squares", `"reason":"DashboardUnreachable"`, "no endpoints available")
-	in.awaitObject(ray, "RayService", "greeter", `"reason":"DashboardUnreachable"`, "no endpoints available")
+	in.awaitObject(ray, "RayJob", "squares", `"reason":"DashboardUnreachable"`, "HTTP ")
+	in.awaitObject(ray, "RayService", "greeter", `"reason":"DashboardUnreachable"`, "HTTP ")
 
 	page := operator.awaitPage(operator.metrics, "/metrics", `raykeeper_waiting_objects{kind="RayJob"`, "kuberay_cluster_provisioned_duration_seconds{")
 	series := regexp.MustCompile(`\b(kuberay|raykeeper|controller_runtime|workqueue|rest_client)_\w+`)

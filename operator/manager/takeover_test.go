@@ -1,0 +1,180 @@
+//go:build envtest
+
+package manager_test
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+)
+
+// kubeRayRules is what KubeRay's chart lets its operator do with the kinds that need no feature gate.
+func kubeRayRules() []rbacv1.PolicyRule {
+	const read, write = "get list watch ", "create update patch delete"
+	var rules []rbacv1.PolicyRule
+	for _, rule := range [][3]string{
+		{"ray.io", "rayclusters rayjobs rayservices raycronjobs", read + write},
+		{"ray.io", "rayclusters/status rayjobs/status rayservices/status raycronjobs/status", "get update patch"},
+		{"ray.io", "rayclusters/finalizers rayjobs/finalizers rayservices/finalizers raycronjobs/finalizers", "update"},
+		{"", "pods services persistentvolumeclaims", read + write},
+		{"", "pods/proxy", "get update patch"},
+		{"", "services/proxy", "get create update patch"},
+		{"", "pods/resize", "patch"},
+		{"", "secrets", read + "create update delete"},
+		{"", "serviceaccounts", read + "create delete"},
+		{"", "events", "create"},
+		{"batch", "jobs", read + write},
+		{"rbac.authorization.k8s.io", "roles", read + "create update delete"},
+		{"rbac.authorization.k8s.io", "rolebindings", read + "create delete"},
+		{"networking.k8s.io", "ingresses", read + write},
+		{"route.openshift.io", "routes", read + write},
+		{"gateway.networking.k8s.io", "gateways httproutes", read + "create update delete"},
+		{"discovery.k8s.io", "endpointslices", read},
+		{"events.k8s.io", "events", "create patch"},
+		{"coordination.k8s.io", "leases", "get list create update"},
+	} {
+		rules = append(rules, rbacv1.PolicyRule{APIGroups: []string{rule[0]}, Resources: strings.Fields(rule[1]), Verbs: strings.Fields(rule[2])})
+	}
+	return rules
+}
+
+// relay stands between the operator and the API server. It answers for Ray, which runs every job and
+// application that it is asked about, and it logs each request as "METHOD path".
+type relay struct {
+	mu       sync.Mutex
+	requests []string
+}
+
+func (r *relay) matching(pattern string) []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	wanted := regexp.MustCompile(pattern)
+	return slices.DeleteFunc(slices.Clone(r.requests), func(request string) bool { return !wanted.MatchString(request) })
+}
+
+func (in *install) startRelay() *relay {
+	config, err := clientcmd.BuildConfigFromFlags("", in.kubeconfig)
+	must(in.t, err)
+	upstream, err := url.Parse(config.Host)
+	must(in.t, err)
+	toServer := httputil.NewSingleHostReverseProxy(upstream)
+	toServer.Transport, err = rest.TransportFor(config)
+	must(in.t, err)
+
+	r := &relay{}
+	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		r.mu.Lock()
+		r.requests = append(r.requests, request.Method+" "+request.URL.Path)
+		r.mu.Unlock()
+		switch _, path, forRay := strings.Cut(request.URL.Path, "/proxy/"); {
+		case !forRay:
+			toServer.ServeHTTP(w, request)
+		case path == "api/version":
+			_, _ = io.WriteString(w, `{"ray_version": "2.54.0", "session_name": "session_1"}`)
+		case strings.HasPrefix(path, "api/jobs/"):
+			_, _ = io.WriteString(w, `{"status": "RUNNING"}`)
+		default:
+			_, _ = io.WriteString(w, `{"applications": {"app": {"status": "RUNNING", "deployed_app_config": {"name": "app", "import_path": "app:graph", "route_prefix": "/"}}}}`)
+		}
+	}))
+	in.t.Cleanup(listener.Close)
+	const kubeconfig = "{current-context: c, contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: %q}}]}"
+	must(in.t, os.WriteFile(in.kubeconfig, fmt.Appendf([]byte("---\n"), kubeconfig, listener.URL), 0o600))
+	return r
+}
+
+// restore creates objects as they were, owners first. Only the UIDs and the generations start afresh.
+func (in *install) restore(objects []unstructured.Unstructured) {
+	rank := func(obj unstructured.Unstructured) int {
+		return -slices.Index([]string{"Job", "RayCluster", "RayService", "RayJob", "RayCronJob"}, obj.GetKind())
+	}
+	slices.SortStableFunc(objects, func(a, b unstructured.Unstructured) int { return cmp.Compare(rank(a), rank(b)) })
+	renewed := map[types.UID]types.UID{}
+	for _, saved := range objects {
+		obj, owners := saved.DeepCopy(), saved.GetOwnerReferences()
+		for i := range owners {
+			owners[i].UID = renewed[owners[i].UID]
+		}
+		obj.SetOwnerReferences(owners)
+		obj.SetNamespace(in.namespace)
+		obj.SetResourceVersion("")
+		switch address, _, _ := unstructured.NestedString(obj.Object, "spec", "clusterIP"); {
+		case obj.GetKind() == "Job":
+			must(in.t, unstructured.SetNestedField(obj.Object, true, "spec", "manualSelector"))
+		case address != "" && address != "None":
+			unstructured.RemoveNestedField(obj.Object, "spec", "clusterIP")
+			unstructured.RemoveNestedField(obj.Object, "spec", "clusterIPs")
+		}
+		must(in.t, in.Create(in.t.Context(), obj))
+		renewed[saved.GetUID()] = obj.GetUID()
+		if status, has := saved.Object["status"].(map[string]any); has {
+			if status["observedGeneration"] == any(saved.GetGeneration()) {
+				status["observedGeneration"] = obj.GetGeneration()
+			}
+			obj.Object["status"] = status
+			must(in.t, in.Status().Update(in.t.Context(), obj))
+		}
+	}
+}
+
+// TestTakeoverDisturbsNothing reads takeover.json in the folder RAYKEEPER_COMPAT: a namespace as
+// KubeRay v1.7.0 left it, with running clusters, jobs and services, one of them in mid-upgrade.
+func TestTakeoverDisturbsNothing(t *testing.T) {
+	folder := os.Getenv("RAYKEEPER_COMPAT")
+	if folder == "" {
+		t.Skip("RAYKEEPER_COMPAT is not set")
+	}
+	in := installWith(t, kubeRayRules())
+	text, err := os.ReadFile(filepath.Join(folder, "takeover.json"))
+	must(t, err)
+	var saved unstructured.UnstructuredList
+	must(t, saved.UnmarshalJSON([]byte(strings.ReplaceAll(string(text), ".default.svc", "."+in.namespace+".svc"))))
+	in.restore(saved.Items)
+	relay := in.startRelay()
+	in.start()
+
+	for _, obj := range saved.Items {
+		var carriesOn []string
+		switch state, _, _ := unstructured.NestedString(obj.Object, "status", "jobDeploymentStatus"); obj.GetKind() {
+		case "RayCluster":
+			carriesOn = []string{`"type":"UpToDate"`, `"generation":1,`}
+		case "RayJob":
+			carriesOn = []string{`"type":"Running"`, `"jobDeploymentStatus":"` + state + `"`}
+		case "RayService":
+			active, _, _ := unstructured.NestedString(obj.Object, "status", "activeServiceStatus", "rayClusterName")
+			carriesOn = []string{`"reason":"Serving","status":"True"`, `"rayClusterName":"` + active + `"`}
+		}
+		defer in.awaitObject(obj.GetAPIVersion(), obj.GetKind(), obj.GetName(), carriesOn...)
+	}
+	for _, polled := range []string{"jobs/http-", "jobs/k8sjob-", "jobs/sidecar-", "serving-.*/serve/", "upgrading-.*/serve/"} {
+		in.await("five polls of "+polled, func() error {
+			if count := len(relay.matching("^GET .*" + polled)); count < 5 {
+				return fmt.Errorf("there were %d", count)
+			}
+			return nil
+		})
+	}
+	if harmful := relay.matching(`^DELETE |^POST .*/(rayclusters|jobs|api/jobs/.*)$|^PUT .*upgrading-.*/serve/`); len(harmful) > 0 {
+		t.Errorf("the takeover made these requests: %q", harmful)
+	}
+	// The pending cluster of the upgrade is the only one that lacked pods.
+	in.awaitPods(len(relay.matching("^POST .*/pods$")), map[string]string{"ray.io/cluster": "upgrading-pb2lk"})
+	t.Logf("%d objects; %d writes", len(saved.Items), len(relay.matching("^(POST|PUT|PATCH) ")))
+}
