@@ -57,10 +57,10 @@ func TestMain(m *testing.M) {
 	server.CRDInstallOptions.MaxTime, server.ControlPlaneStartTimeout, server.ControlPlaneStopTimeout = patience, patience, patience
 	server.ControlPlane.GetAPIServer().Configure().Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement")
 	config, err := server.Start()
-	if err != nil {
-		log.Fatal(err)
+	if err == nil {
+		admin, err = client.New(config, client.Options{Scheme: operator.NewScheme()})
 	}
-	if admin, err = client.New(config, client.Options{Scheme: operator.NewScheme()}); err == nil {
+	if err == nil {
 		m.Run()
 	}
 	if err := errors.Join(err, server.Stop()); err != nil {

@@ -32,7 +32,7 @@ func run(ctx context.Context, s *settings.Settings) error {
 	if err != nil {
 		return err
 	}
-	if err := discover(api, s); err != nil {
+	if err := discover(ctx, api, s); err != nil {
 		return err
 	}
 	mgr, err := manager.New(api, managerOptions(s, ownNamespace))

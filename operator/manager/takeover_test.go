@@ -150,6 +150,14 @@ func TestTakeoverDisturbsNothing(t *testing.T) {
 	relay := in.startRelay()
 	in.start()
 
+	for _, polled := range []string{"jobs/http-", "jobs/k8sjob-", "jobs/sidecar-", "serving-.*/serve/", "upgrading-.*/serve/"} {
+		in.await("five polls of "+polled, func() error {
+			if count := len(relay.matching("^GET .*" + polled)); count < 5 {
+				return fmt.Errorf("there were %d", count)
+			}
+			return nil
+		})
+	}
 	for _, obj := range saved.Items {
 		var carriesOn []string
 		switch state, _, _ := unstructured.NestedString(obj.Object, "status", "jobDeploymentStatus"); obj.GetKind() {
@@ -159,17 +167,9 @@ func TestTakeoverDisturbsNothing(t *testing.T) {
 			carriesOn = []string{`"type":"Running"`, `"jobDeploymentStatus":"` + state + `"`}
 		case "RayService":
 			active, _, _ := unstructured.NestedString(obj.Object, "status", "activeServiceStatus", "rayClusterName")
-			carriesOn = []string{`"reason":"Serving","status":"True"`, `"rayClusterName":"` + active + `"`}
+			carriesOn = []string{`"type":"Serving"`, `"app":{"status":"RUNNING"}`, `"rayClusterName":"` + active + `"`}
 		}
-		defer in.awaitObject(obj.GetAPIVersion(), obj.GetKind(), obj.GetName(), carriesOn...)
-	}
-	for _, polled := range []string{"jobs/http-", "jobs/k8sjob-", "jobs/sidecar-", "serving-.*/serve/", "upgrading-.*/serve/"} {
-		in.await("five polls of "+polled, func() error {
-			if count := len(relay.matching("^GET .*" + polled)); count < 5 {
-				return fmt.Errorf("there were %d", count)
-			}
-			return nil
-		})
+		in.awaitObject(obj.GetAPIVersion(), obj.GetKind(), obj.GetName(), carriesOn...)
 	}
 	if harmful := relay.matching(`^DELETE |^POST .*/(rayclusters|jobs|api/jobs/.*)$|^PUT .*upgrading-.*/serve/`); len(harmful) > 0 {
 		t.Errorf("the takeover made these requests: %q", harmful)

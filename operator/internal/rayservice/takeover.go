@@ -2,6 +2,7 @@ package rayservice
 
 import (
 	"context"
+	"encoding/json"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/child"
@@ -37,10 +38,20 @@ func (p *servicePass) adopt(ctx context.Context) error {
 			applied.HeldAt = service.Generation
 		}
 		applied.store(cluster)
-		if err := child.Update(ctx, &p.Context, clusterNoun, cluster); err != nil {
+		if err := p.storeAnnotations(ctx, cluster); err != nil {
 			return err
 		}
 		s.cluster = cluster
 	}
 	return nil
+}
+
+// storeAnnotations leaves the spec as it is stored. An update would spell it as this release's types
+// do, and the new generation would pass for a user's edit.
+func (p *servicePass) storeAnnotations(ctx context.Context, cluster *rayv1.RayCluster) error {
+	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": cluster.ResourceVersion, "annotations": cluster.Annotations}})
+	if err != nil {
+		return err
+	}
+	return child.Patch(ctx, &p.Context, clusterNoun, cluster, patch)
 }
