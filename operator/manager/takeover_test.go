@@ -23,6 +23,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 )
 
 // kubeRayRules is what KubeRay's chart lets its operator do with the kinds that need no feature gate.
@@ -174,7 +177,9 @@ func TestTakeoverDisturbsNothing(t *testing.T) {
 	if harmful := relay.matching(`^DELETE |^POST .*/(rayclusters|jobs|api/jobs/.*)$|^PUT .*upgrading-.*/serve/`); len(harmful) > 0 {
 		t.Errorf("the takeover made these requests: %q", harmful)
 	}
-	// The pending cluster of the upgrade is the only one that lacked pods.
-	in.awaitPods(len(relay.matching("^POST .*/pods$")), map[string]string{"ray.io/cluster": "upgrading-pb2lk"})
+	// The upgrade's pending cluster has a head that the API server refuses. Unlike KubeRay, Raykeeper still makes its worker.
+	in.awaitPods(1, client.MatchingLabels{rayv1.ClusterLabel: "upgrading-pb2lk"})
+	savedPods := slices.DeleteFunc(slices.Clone(saved.Items), func(obj unstructured.Unstructured) bool { return obj.GetKind() != "Pod" })
+	in.awaitPods(len(savedPods)+1, nil)
 	t.Logf("%d objects; %d writes", len(saved.Items), len(relay.matching("^(POST|PUT|PATCH) ")))
 }

@@ -6,8 +6,10 @@ manifests:
     set:
       spec.submissionMode: K8sJobMode
       spec.entrypoint: python /code/awkward.py
+      spec.metadata.awkward: "it's \"q\" `id` $(id) $(PYTHONUNBUFFERED) $$ $$$ $HOME ${HOME} \\ 日本語\nline"
       spec.runtimeEnvYAML: |
         env_vars:
           AWKWARD: "it's \"q\" `id` $(id) $(PYTHONUNBUFFERED) $$ $$$ $HOME ${HOME} \\ 日本語\nline"
 steps:
-  - await: {object: rayjob/guest, status.jobDeploymentStatus: Complete, status.jobStatus: SUCCEEDED, within: 3m}
+  - await: {object: rayjob/guest, status.endTime: {absent: false}}
+  - expect: {object: rayjob/guest, status.jobStatus: SUCCEEDED}
