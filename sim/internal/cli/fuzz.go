@@ -24,6 +24,7 @@ type fuzzOptions struct {
 	limit           time.Duration
 	folder          string
 	requireCoverage bool
+	files           reportFiles
 }
 
 const defaultRuns = 1000
@@ -52,6 +53,7 @@ func newFuzz(common *flags) *cobra.Command {
 	command.Flags().IntVar(&o.findings, "findings", 1, "stop after this many failures")
 	command.Flags().StringVar(&o.folder, "save", ".", "the folder to which shrunk failures are saved")
 	command.Flags().BoolVar(&o.requireCoverage, "require-coverage", false, "fail unless every listed state transition, fault and premise is reached")
+	o.files.addTo(command)
 	return command
 }
 
@@ -67,6 +69,7 @@ func (o *fuzzOptions) fuzz(ctx context.Context, out, progress io.Writer) error {
 	stop()
 
 	result := hunt{Figures: tally.Figures(), Findings: []finding{}}
+	var stories []report.Run
 	for _, found := range findings {
 		shrunk := explore.Shrink(ctx, found.Trial, found.Verdict)
 		file := filepath.Join(o.folder, fmt.Sprintf("fuzz-%s-%d.yaml", strings.ToLower(string(shrunk.Violation.Property)), found.Seed))
@@ -80,6 +83,7 @@ func (o *fuzzOptions) fuzz(ctx context.Context, out, progress io.Writer) error {
 			return fmt.Errorf("saving the failure of seed %d, %v: %w", found.Seed, shrunk.Violation, err)
 		}
 		replayed := simulate(&witness, 0, true)
+		stories = append(stories, replayed)
 		replay := "simrun run " + file
 		if replayed.Passed {
 			// One file cannot say that another run cost less.
@@ -94,6 +98,12 @@ func (o *fuzzOptions) fuzz(ctx context.Context, out, progress io.Writer) error {
 			Property: string(shrunk.Violation.Property), Message: shrunk.Violation.Message, Scenario: file, Replay: replay,
 			Run: int(found.Seed-first) + 1, Steps: len(witness.Steps),
 		})
+	}
+	if len(stories) == 0 {
+		stories = []report.Run{{Name: "fuzz", About: fmt.Sprintf("%d runs found no violation.", result.Runs), Passed: true}}
+	}
+	if err := o.files.write(stories); err != nil {
+		return err
 	}
 	if o.requireCoverage && len(findings) == 0 {
 		result.Unreached = explore.Unreached(result.Reached)

@@ -5,6 +5,9 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
 
 	"github.com/raykeeper/raykeeper/scenarios"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
@@ -33,6 +36,18 @@ func loadOne(path string) ([]*scenario.Scenario, error) {
 		}
 	}
 	return scenario.LoadPaths(path)
+}
+
+// completeScenarios offers the built-in scenarios, and falls back on files.
+func completeScenarios(_ *cobra.Command, _ []string, begun string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	builtIn, _ := scenario.LoadFS(scenarios.Files)
+	var offers []cobra.Completion
+	for _, s := range builtIn {
+		if begun != "" && strings.HasPrefix(s.Source.Name, begun) {
+			offers = append(offers, cobra.CompletionWithDesc(s.Source.Name, s.About))
+		}
+	}
+	return offers, cobra.ShellCompDirectiveDefault
 }
 
 // pathOf is what load finds a scenario by.

@@ -10,6 +10,10 @@ import (
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/raykeeper/raykeeper/sim/internal/report"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
 )
 
 // errFailed means that something did not hold, and that the command has said what.
@@ -28,16 +32,21 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 	collectSeldom()
 	var common flags
 	root := &cobra.Command{
-		Use:           "simrun",
-		Short:         "Run the Raykeeper operator in a deterministic simulation of Kubernetes and Ray",
-		Version:       version,
+		Use:     "simrun",
+		Short:   "Run the Raykeeper operator in a deterministic simulation of Kubernetes and Ray",
+		Example: "  simrun check my-job.yaml\n  simrun run sidecar-head-deleted\n  simrun fuzz --runs 2000",
+		Version: version,
+		PersistentPreRun: func(command *cobra.Command, _ []string) {
+			if !common.json && wantsColour(stdout) {
+				command.SetOut(report.Coloured(stdout))
+			}
+		},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.CompletionOptions.HiddenDefaultCmd = true
 	root.PersistentFlags().Uint64Var(&common.seed, "seed", 0, "the seed to start from, instead of the scenario's own or 1")
 	root.PersistentFlags().BoolVar(&common.json, "json", false, "print the result as JSON")
-	root.AddCommand(newRun(&common), newSweep(&common), newFuzz(&common))
+	root.AddCommand(newRun(&common), newSweep(&common), newFuzz(&common), newCheck(&common), newSchema())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -48,9 +57,14 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 	case errors.Is(err, errFailed):
 		return 1
 	default:
-		fmt.Fprintln(stderr, err)
+		fmt.Fprintln(stderr, timeline.Printable(err.Error()))
 		return 2
 	}
+}
+
+func wantsColour(out io.Writer) bool {
+	file, ok := out.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 // collectSeldom trades memory for speed, unless GOGC says otherwise. A run keeps little and allocates much.

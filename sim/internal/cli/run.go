@@ -21,12 +21,14 @@ import (
 func newRun(common *flags) *cobra.Command {
 	var seeds int
 	var onCluster liveFlags
+	var files reportFiles
 	command := &cobra.Command{
 		Use:   "run [PATH...]",
 		Short: "Replay scenarios",
 		Long: "Replay scenario files, folders of them, or built-in scenarios by name. Without a path, replay all that are built in.\n" +
 			"One scenario prints its timeline, and several print a table.",
-		Example: "  simrun run sidecar-head-deleted\n  simrun run --seeds 200 scenarios/",
+		Example:           "  simrun run sidecar-head-deleted\n  simrun run --seeds 200 scenarios/\n  simrun run --html run.html my-scenario.yaml",
+		ValidArgsFunction: completeScenarios,
 		RunE: func(command *cobra.Command, paths []string) error {
 			if seeds < 1 {
 				return errors.New("--seeds must be at least 1")
@@ -38,10 +40,16 @@ func newRun(common *flags) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if onCluster.on && files != (reportFiles{}) {
+				return errors.New("--html and --junit are not available with --live")
+			}
 			if onCluster.on {
 				return onCluster.replay(command.Context(), command.OutOrStdout(), all, common.json)
 			}
-			runs, err := simulateAll(command.Context(), all, common.seed, seeds)
+			runs, err := simulateAll(command.Context(), all, common.seed, seeds, len(all) == 1 || files.html != "")
+			if err == nil {
+				err = files.write(runs)
+			}
 			if err != nil {
 				return err
 			}
@@ -50,6 +58,7 @@ func newRun(common *flags) *cobra.Command {
 	}
 	command.Flags().IntVar(&seeds, "seeds", 1, "replay each scenario with this many consecutive seeds, and stop at the first that fails")
 	onCluster.addTo(command)
+	files.addTo(command)
 	return command
 }
 
@@ -70,17 +79,17 @@ func conclude(out io.Writer, runs []report.Run, asJSON bool) error {
 	return err
 }
 
-func simulateAll(ctx context.Context, all []*scenario.Scenario, seed uint64, seeds int) ([]report.Run, error) {
+func simulateAll(ctx context.Context, all []*scenario.Scenario, seed uint64, seeds int, withTimelines bool) ([]report.Run, error) {
 	runs := make([]report.Run, len(all))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, s := range all {
 		group.Go(func() error {
 			first := cmp.Or(seed, s.Seed, 1)
-			runs[i] = simulate(s, first, len(all) == 1)
+			runs[i] = simulate(s, first, withTimelines)
 			for next := 1; next < seeds && runs[i].Passed && ctx.Err() == nil; next++ {
 				if !simulate(s, first+uint64(next), false).Passed {
-					runs[i] = simulate(s, first+uint64(next), len(all) == 1)
+					runs[i] = simulate(s, first+uint64(next), withTimelines)
 				}
 			}
 			runs[i].Seeds = seeds
@@ -99,6 +108,7 @@ func simulate(s *scenario.Scenario, seed uint64, withTimeline bool) report.Run {
 		Reconciles: result.Reconciles, Timeline: result.Timeline,
 	}
 	if !run.Passed {
+		run.FailedAt = result.Violation.At
 		run.Failure, run.Replay = result.Violation.Error(), fmt.Sprintf("simrun run --seed %d %s", result.Seed, pathOf(s))
 	}
 	return run

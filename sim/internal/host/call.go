@@ -79,10 +79,12 @@ func (h *Host) Heal() {
 }
 
 // Calm is Heal for good: it also drops what FailWrite planned, and starts an operator that was stopped.
-func (h *Host) Calm() {
+// It returns the time for which a request is still being held back.
+func (h *Host) Calm() time.Duration {
 	h.callFaults = nil
 	h.Heal()
 	h.Start("")
+	return max(h.heldUntil-h.kernel.Elapsed(), 0)
 }
 
 // faultFor returns the first fault that strikes a request. Every fault that matches counts it.
@@ -144,6 +146,7 @@ func (p *process) send(r request) error {
 	case scenario.CrashBefore:
 		crash()
 	case scenario.Slow:
+		h.heldUntil = max(h.heldUntil, h.kernel.Elapsed()+min(time.Duration(fault.Delay), r.timeout))
 		if w.sleep(min(time.Duration(fault.Delay), r.timeout)); time.Duration(fault.Delay) >= r.timeout {
 			how, r.timeout = scenario.LoseReply, 0
 		}

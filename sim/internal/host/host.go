@@ -70,8 +70,8 @@ type Host struct {
 	comeback   *kernel.Timer
 	callFaults []*callFault
 	lags       []*lag
-	// slowUntil is when the last request that a fault struck has ended.
-	slowUntil time.Duration
+	// heldUntil is when the last slow request arrives, and slowUntil when the last that any fault struck has ended.
+	heldUntil, slowUntil time.Duration
 }
 
 // process is one run of the operator's binary.

@@ -88,7 +88,9 @@ func (m *Monitor) isRestless(within time.Duration) bool {
 
 // awaitsReplacement reports whether a cluster has a dead pod, which the operator keeps for a growing delay.
 func (m *Monitor) awaitsReplacement(c *cluster) bool {
-	return slices.ContainsFunc(c.pods.all, func(p *pod) bool { return p.stays() && !p.usable() && (rayapi.IsWorker(p.Pod) || !m.hasLostOnlyHead(c)) })
+	return slices.ContainsFunc(c.pods.all, func(p *pod) bool {
+		return p.stays() && !p.usable() && (rayapi.IsWorker(p.Pod) || !m.hasLostOnlyHead(c))
+	})
 }
 
 // ForbidWrites makes any change by the operator a violation, until somebody else changes something or

@@ -2,7 +2,6 @@ package invariant
 
 import (
 	"encoding/json"
-	"math"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -12,6 +11,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
 // This file reads specs as their documentation does. It leaves the methods of the API types alone,
@@ -49,8 +49,7 @@ func target(spec *rayv1.RayClusterSpec, name string) (replicas, hosts int) {
 	if hosts = max(int(group.NumOfHosts), 1); isOn(spec.Suspend) || isOn(group.Suspend) {
 		return 0, hosts
 	}
-	wanted := min(max(ptr.Deref(group.Replicas, 0), ptr.Deref(group.MinReplicas, 0)), ptr.Deref(group.MaxReplicas, math.MaxInt32))
-	return max(int(wanted), 0), hosts
+	return rayapi.Replicas(group), hosts
 }
 
 func strategyOf(spec *rayv1.RayClusterSpec) rayv1.RayClusterUpgradeType {

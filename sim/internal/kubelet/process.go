@@ -97,7 +97,10 @@ func (p *Process) CommandLine() string {
 // runCommand makes a process behave as its command line suggests.
 func (p *Process) runCommand() {
 	c := p.container
-	plan := ReadCommand(p.CommandLine())
+	var plan Plan
+	if !c.box.kubelet.world.HealthyCode {
+		plan = ReadCommand(p.CommandLine())
+	}
 	isBatch := p.Pod.Labels["job-name"] != ""
 	switch {
 	case plan.Sleeps || plan.Exits:

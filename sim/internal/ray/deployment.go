@@ -116,7 +116,7 @@ func (d *deployment) start(node *Node) {
 	s := d.app.serve.session
 	r := &replica{node: node, version: d.version}
 	d.replicas = append(d.replicas, r)
-	broken := strings.Contains(d.app.built.importPath, "broken")
+	broken := strings.Contains(d.app.built.importPath, "broken") && !s.model.world.HealthyCode
 	node.process.After(s.model.world.ReplicaStart.Or(s.model.random.Around(defaultReplicaStart)), func() {
 		if r.running = !broken; broken {
 			d.replicas = slices.DeleteFunc(d.replicas, func(other *replica) bool { return other == r })

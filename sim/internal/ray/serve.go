@@ -118,7 +118,7 @@ func (a *App) after(delay time.Duration, action func()) {
 
 func (a *App) finishImport() {
 	a.importing = false
-	if strings.Contains(a.Config.importPath, "missing") {
+	if strings.Contains(a.Config.importPath, "missing") && !a.serve.session.model.world.HealthyCode {
 		module, _, _ := strings.Cut(a.Config.importPath, ":")
 		a.importError = "Deploying app '" + a.Config.Name + "' failed with exception: ModuleNotFoundError: No module named '" + module + "'"
 		return

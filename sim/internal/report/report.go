@@ -29,6 +29,8 @@ type Run struct {
 	Timeline       timeline.Timeline `json:"timeline,omitempty"`
 
 	About string `json:"-"`
+	// FailedAt is the virtual time of the failure.
+	FailedAt time.Duration `json:"-"`
 	// Replay is the command that plays this run again.
 	Replay string `json:"-"`
 }
@@ -48,7 +50,7 @@ func JSON(w io.Writer, runs []Run) error {
 func Story(w io.Writer, run *Run) error {
 	fmt.Fprintf(w, "%s\n", run.Name)
 	if run.About != "" {
-		fmt.Fprintf(w, "%s\n", strings.TrimSpace(run.About))
+		fmt.Fprintf(w, "%s\n", timeline.Printable(strings.TrimSpace(run.About)))
 	}
 	fmt.Fprintln(w)
 	if err := run.Timeline.Write(w); err != nil {
@@ -119,7 +121,7 @@ func (r *Run) explain(w io.Writer) {
 	if !r.Failed() {
 		return
 	}
-	fmt.Fprintf(w, "      %s\n", r.Failure)
+	fmt.Fprintf(w, "      %s\n", timeline.Printable(r.Failure))
 	if r.Replay != "" {
 		fmt.Fprintf(w, "      Replay with: %s\n", r.Replay)
 	}

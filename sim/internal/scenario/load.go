@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -52,17 +53,41 @@ func Load(file string, read ReadFile) (*Scenario, error) {
 	if len(d.errors) == 0 {
 		return s, nil
 	}
-	slices.SortStableFunc(d.errors, func(a, b *Error) int {
+	return nil, Join(d.errors)
+}
+
+// Join makes one error of mistakes, in the order of their places.
+func Join(mistakes []*Error) error {
+	slices.SortStableFunc(mistakes, func(a, b *Error) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
-	joined := make([]error, len(d.errors))
-	for i, mistake := range d.errors {
+	joined := make([]error, len(mistakes))
+	for i, mistake := range mistakes {
 		joined[i] = mistake
 	}
-	return nil, errors.Join(joined...)
+	return errors.Join(joined...)
+}
+
+// ReadBounded reads a file, and no more of it than is needed to find it too large.
+func ReadBounded(name string) ([]byte, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return ReadAll(file)
+}
+
+// ReadAll is ReadBounded for a stream.
+func ReadAll(from io.Reader) ([]byte, error) {
+	return io.ReadAll(io.LimitReader(from, mostFileBytes+1))
 }
 
 func (s *Scenario) decodeDocument(d *decoder, document *yaml.Node) {
+	if steps := d.member(document, "steps"); steps != nil && len(steps.Content) > mostSteps {
+		d.fail(steps, fmt.Errorf("the scenario has %d steps, and the limit is %d", len(steps.Content), mostSteps))
+		return
+	}
 	d.decode(document, reflect.ValueOf(s).Elem())
 	if steps := d.member(document, "steps"); steps != nil {
 		for _, step := range steps.Content {
@@ -96,13 +121,13 @@ func loadPath(name string) ([]*Scenario, error) {
 		return nil, err
 	}
 	if !info.IsDir() {
-		loaded, err := Load(filepath.ToSlash(name), os.ReadFile)
+		loaded, err := Load(filepath.ToSlash(name), ReadBounded)
 		if err != nil {
 			return nil, err
 		}
 		return []*Scenario{loaded}, nil
 	}
-	loaded, err := loadFolder(os.DirFS(name), filepath.ToSlash(name), os.ReadFile)
+	loaded, err := loadFolder(os.DirFS(name), filepath.ToSlash(name), ReadBounded)
 	if err == nil && len(loaded) == 0 {
 		err = fmt.Errorf("%s holds no scenario", name)
 	}

@@ -21,7 +21,7 @@ func loadText(text string) (*Scenario, error) {
 
 var mistakes = map[string]struct{ text, want string }{
 	"empty":             {"# nothing\n", "s.yaml:1: the file is empty"},
-	"syntax":            {"steps:\n  - wait: 1s\n\t- wait: 2s\n", "s.yaml:2: invalid YAML"},
+	"syntax":            {"steps:\n  - wait: 1s\n\t- wait: 2s\n", "s.yaml:3: invalid YAML: the line is indented with a tab"},
 	"a manifest":        {"apiVersion: ray.io/v1\nkind: RayJob\n", "s.yaml:1: this is a Kubernetes manifest"},
 	"unknown key":       {"about: x\nstepps: []\n", `s.yaml:2: unknown key "stepps"; the nearest valid one is "steps"`},
 	"repeated key":      {"about: x\nabout: y\nsteps: [wait: 1s]\n", `s.yaml:2: the key "about" is repeated`},
@@ -38,6 +38,9 @@ var mistakes = map[string]struct{ text, want string }{
 	"type in a set":     {"manifests:\n  - file: manifests/job.yaml\n    set: {spec.backoffLimit: many}\n", "s.yaml:3: expected a whole number"},
 	"number for string": {"manifests:\n  - {apiVersion: ray.io/v1, kind: RayCluster, metadata: {name: a}, spec: {rayVersion: 2.54}}\n", "s.yaml:2: expected a string: put 2.54 in quotes"},
 	"unknown gate":      {"operator:\n  gates: {RayCronJobs: true}\nsteps: [wait: 1s]\n", `s.yaml:2: unknown value "RayCronJobs"`},
+	"too many pods":     {"manifests:\n  - file: manifests/cluster.yaml\n    set:\n      spec.workerGroupSpecs[0].numOfHosts: 1000000\n", "s.yaml:4: the object asks for 2000000 pods"},
+	"too many steps":    {"steps:\n" + strings.Repeat("  - wait: 1s\n", mostSteps+1), "s.yaml:2: the scenario has 10001 steps"},
+	"too deep":          {"about: " + strings.Repeat("[", 20_000), "s.yaml:1: invalid YAML: exceeded max depth"},
 	"alias in itself":   {"steps:\n  - edit: {object: rayjob/a, set: {metadata.labels: &a {x: *a}}}\n", "s.yaml:2:"},
 }
 

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -17,6 +19,7 @@ import (
 
 	"github.com/raykeeper/raykeeper/sim/internal/fieldpath"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
 // Manifests are objects as a user would apply them. Those of a kind that the simulator knows are
@@ -70,7 +73,7 @@ func (d *decoder) manifestFile(name *yaml.Node) Manifests {
 	}
 	inner := &decoder{file: file, read: d.read, shared: d.shared}
 	var objects Manifests
-	for _, document := range inner.documents(content) {
+	for _, document := range inner.unwrap(inner.documents(content)) {
 		objects = append(objects, inner.object(document)...)
 	}
 	if len(objects) == 0 && len(d.errors) == 0 {
@@ -101,7 +104,7 @@ func (d *decoder) changedFile(node *yaml.Node) Manifests {
 	before := len(d.errors)
 	changes := d.changes(members["set"], kinds.Of(targets[0]))
 	if len(d.errors) == before {
-		d.fail(members["set"], changes.Apply(targets[0]))
+		d.fail(members["set"], cmp.Or(changes.Apply(targets[0]), checkSize(targets[0])))
 	}
 	return objects
 }
@@ -114,6 +117,10 @@ func (d *decoder) object(node *yaml.Node) Manifests {
 		return nil
 	}
 	gvk := schema.FromAPIVersionAndKind(version.Value, kindName.Value)
+	if gvk.Group == kinds.RayCluster.Group && gvk.Version == "v1alpha1" {
+		// The API server stores the deprecated version as it is, under the current one.
+		gvk.Version = kinds.RayCluster.Version
+	}
 	var obj client.Object
 	switch kind := kinds.Named(gvk.Kind); {
 	case kind != nil && kind.GroupVersionKind == gvk:
@@ -129,10 +136,39 @@ func (d *decoder) object(node *yaml.Node) Manifests {
 		d.fail(node, plain.UnmarshalJSON(d.json(node)))
 		obj = plain
 	}
+	if prefix := obj.GetGenerateName(); obj.GetName() == "" && prefix != "" {
+		obj.SetName(prefix + generatedSuffix)
+	}
 	if obj.GetName() == "" {
 		d.fail(node, errors.New("the object has no metadata.name"))
 	}
+	d.fail(node, checkSize(obj))
+	forgetServer(obj)
 	return Manifests{obj}
+}
+
+// generatedSuffix ends the name of an object that has only a generateName, so that steps can name it.
+const generatedSuffix = "xxxxx"
+
+// forgetServer drops what `kubectl get` prints beside what its user wrote.
+func forgetServer(obj client.Object) {
+	obj.SetUID("")
+	obj.SetResourceVersion("")
+	obj.SetGeneration(0)
+	obj.SetCreationTimestamp(metav1.Time{})
+	obj.SetManagedFields(nil)
+	if kind := kinds.Of(obj); kind != nil && kind.HasStatus() {
+		kind.Status(obj).SetZero()
+	}
+}
+
+func checkSize(obj client.Object) error {
+	if spec := rayapi.ClusterSpec(obj); spec != nil {
+		if pods := rayapi.Workers(spec); pods > mostPods {
+			return fmt.Errorf("the object asks for %d pods, and the limit is %d", pods, mostPods)
+		}
+	}
+	return nil
 }
 
 // Changes gives fields new values, in JSON. Null removes a field.

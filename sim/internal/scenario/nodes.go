@@ -15,11 +15,13 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/fieldpath"
 )
 
-// Limits that keep aliases from making a small file expensive.
+// Limits that keep a small file from being expensive.
 const (
 	mostValues    = 1_000_000
 	deepestValue  = 100
-	mostErrors    = 20
+	mostErrors    = 100
+	mostSteps     = 10_000
+	mostPods      = 20_000
 	mostFileBytes = 8 << 20
 )
 
@@ -52,6 +54,11 @@ func (d *decoder) documents(content []byte) []*yaml.Node {
 		d.fail(&yaml.Node{Line: 1}, fmt.Errorf("the file is larger than %d MiB", mostFileBytes>>20))
 		return nil
 	}
+	// The parser keeps a node for each value, so their number has to be bounded before it starts.
+	if values := bytes.Count(content, []byte(",")) + bytes.Count(content, []byte("\n")); values > mostValues {
+		d.fail(&yaml.Node{Line: 1}, fmt.Errorf("the file has over %d lines and commas", mostValues))
+		return nil
+	}
 	var documents []*yaml.Node
 	for parser := yaml.NewDecoder(bytes.NewReader(content)); ; {
 		var document yaml.Node
@@ -60,18 +67,30 @@ func (d *decoder) documents(content []byte) []*yaml.Node {
 			return documents
 		}
 		if err != nil {
-			line := 1
-			if parts := syntaxErrorPattern.FindStringSubmatch(err.Error()); parts != nil {
-				line, _ = strconv.Atoi(parts[1])
-				err = errors.New("invalid YAML: " + parts[2])
-			}
-			d.fail(&yaml.Node{Line: max(line, 1)}, err)
+			d.failSyntax(content, err)
 			return nil
 		}
 		if len(document.Content) > 0 && !isNull(document.Content[0]) {
 			documents = append(documents, document.Content[0])
 		}
 	}
+}
+
+func (d *decoder) failSyntax(content []byte, err error) {
+	line := 1
+	if parts := syntaxErrorPattern.FindStringSubmatch(err.Error()); parts != nil {
+		line, _ = strconv.Atoi(parts[1])
+		err = errors.New("invalid YAML: " + parts[2])
+	}
+	// The parser blames a tab on the line before it, or on a character that it does not name.
+	lines := bytes.SplitN(content, []byte("\n"), line+2)
+	for i := max(line-1, 0); i < min(line+1, len(lines)); i++ {
+		if bytes.HasPrefix(bytes.TrimLeft(lines[i], " "), []byte("\t")) {
+			line, err = i+1, errors.New("invalid YAML: the line is indented with a tab, and YAML takes only spaces")
+			break
+		}
+	}
+	d.fail(&yaml.Node{Line: max(line, 1)}, err)
 }
 
 // resolve follows an alias. Past the limits every node is null, which ends the walk.

@@ -26,6 +26,8 @@ type World struct {
 	RayStart *Duration `json:"rayStart,omitempty"`
 	// DashboardWarmUp is how long a dashboard goes on refusing connections once its head is healthy.
 	DashboardWarmUp *Duration `json:"dashboardWarmUp,omitempty"`
+	// HealthyCode leaves containers' commands and Serve's import paths unread, and takes them to work.
+	HealthyCode bool `json:"healthyCode,omitempty"`
 	// Driver overrides what entrypoints say.
 	Driver       *Driver   `json:"driver,omitempty"`
 	ServeImport  *Duration `json:"serveImport,omitempty"`

@@ -28,7 +28,7 @@ func (r *run) comeToRest() {
 	}
 	r.narrator.Sayf(timeline.Simulator, "the steps are over; the operator is left in peace")
 	r.World.StopTraffic()
-	r.operator.Calm()
+	r.Kernel.RunUntil(r.operator.Calm(), nil)
 	r.monitor.Disturbed()
 	r.await(r.monitor.Uncontained)
 

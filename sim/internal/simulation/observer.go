@@ -45,7 +45,8 @@ func (r *run) Recorded(regarding client.Object, event kube.Event) {
 	r.Kernel.Notice()
 	r.monitor.Recorded(regarding, event)
 	if event.Type == kube.Warning {
-		r.narrator.Sayf(timeline.Operator, "warns on %s/%s, %s: %s", apiserver.KindOf(regarding).Name, regarding.GetName(), event.Reason, event.Note)
+		name := apiserver.KindOf(regarding).Name + "/" + regarding.GetName()
+		r.narrator.Aboutf(name, timeline.Operator, "warns on %s, %s: %s", name, event.Reason, event.Note)
 	}
 }
 

@@ -19,13 +19,19 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/world"
 )
 
-// Options say how to run a scenario. Only Disturb and Build change what happens.
+// Options say how to run a scenario.
 type Options struct {
 	// Timeline records the story, which takes time.
 	Timeline bool
 	Disturb  Disturbance
 	// Build replaces the operator's controllers.
 	Build host.Build
+	// Pods replaces the operator's settings for pods, which a scenario cannot express.
+	Pods *config.Pods
+	// StepsOnly leaves out the end phase.
+	StepsOnly bool
+	// Watch is given the world before anything has happened in it, and must change nothing.
+	Watch func(*world.World)
 
 	patience time.Duration
 }
@@ -85,7 +91,7 @@ func Run(s *scenario.Scenario, seed uint64, options Options) Result {
 	defer cancel()
 	r := newRun(result.Seed, s.World, cfg, &options)
 	r.interrupt = cancel
-	finished, ok := guard(r.operator, cmp.Or(options.patience, defaultPatience), func() Result { return r.play(ctx, s, result) })
+	finished, ok := guard(r.operator, cmp.Or(options.patience, defaultPatience), func() Result { return r.play(ctx, s, options.StepsOnly, result) })
 	if !ok {
 		result.Violation = &invariant.Violation{Property: invariant.Property(host.HotLoop), Message: "a pass has stopped making calls, and does not end"}
 		return result
@@ -99,6 +105,12 @@ func newRun(seed uint64, settings scenario.World, cfg config.Config, options *Op
 		r.narrator = timeline.NewNarrator(r.World)
 	}
 	r.tally.watch(r.World)
+	if options.Watch != nil {
+		options.Watch(r.World)
+	}
+	if options.Pods != nil {
+		cfg.Pods = *options.Pods
+	}
 	if options.Build == nil {
 		options.Build = operator.Controllers
 	}
@@ -110,7 +122,7 @@ func newRun(seed uint64, settings scenario.World, cfg config.Config, options *Op
 	return r
 }
 
-func (r *run) play(ctx context.Context, s *scenario.Scenario, result Result) Result {
+func (r *run) play(ctx context.Context, s *scenario.Scenario, stepsOnly bool, result Result) Result {
 	defer r.operator.Close()
 	r.operator.Start("")
 	if failure, ok := errors.AsType[*script.Failure](script.Play(ctx, r, s)); ok {
@@ -118,9 +130,13 @@ func (r *run) play(ctx context.Context, s *scenario.Scenario, result Result) Res
 	}
 	result.Writes = r.operator.Writes
 	story := len(r.narrator.Timeline())
-	r.comeToRest()
-	result.Outcome = r.outcome()
-	r.tearDown()
+	if stepsOnly {
+		result.Outcome = r.outcome()
+	} else {
+		r.comeToRest()
+		result.Outcome = r.outcome()
+		r.tearDown()
+	}
 	if result.Timeline = r.narrator.Timeline(); r.violation == nil {
 		// The end phase is part of the story only if something went wrong in it.
 		result.Timeline = result.Timeline[:story]

@@ -28,9 +28,7 @@ func (r *run) Begin(step *scenario.Step) {
 	if step.Wait == nil && step.Await == nil && step.Expect == nil {
 		r.monitor.Disturbed()
 	}
-	if r.narrator != nil {
-		r.narrator.Sayf(timeline.Step, "%s", timeline.Describe(step))
-	}
+	r.narrator.Begin(step)
 }
 
 func (r *run) Skipped(step *scenario.Step, cause error) {

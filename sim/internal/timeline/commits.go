@@ -19,23 +19,54 @@ import (
 )
 
 func (n *Narrator) committed(commit *apiserver.Commit) {
-	actor, name := string(commit.Actor), commit.Kind.Name+"/"+commit.Object().GetName()
+	name := commit.Kind.Name + "/" + commit.Object().GetName()
+	entry := Entry{Actor: string(commit.Actor), About: name, Phase: phaseOf(commit.New)}
 	isMain := commit.Kind.IsRay() || commit.Kind == kinds.Pod || commit.Kind == kinds.Job
+	if !isMain {
+		// Not every change of such an object is told.
+		entry.Phase = ""
+	}
 	switch {
 	case commit.Kind == kinds.EndpointSlice, commit.Actor == apiserver.GarbageCollector && !isMain:
 	case commit.Old == nil:
-		n.Sayf(actor, "creates %s", name)
+		n.tell(entry, "creates %s", name)
 	case commit.Deletes():
-		n.Sayf(actor, "deletes %s", name)
+		n.tell(entry, "deletes %s", name)
 	case commit.New == nil:
-		n.Sayf(actor, "%s is gone", name)
+		n.tell(entry, "%s is gone", name)
 	default:
 		if changes := changesOf(commit.Old, commit.New); changes != "" {
-			n.Sayf(actor, "%s %s", name, changes)
+			n.tell(entry, "%s %s", name, changes)
 		} else if commit.Actor != apiserver.User && commit.Kind.IsRay() && commit.Old.GetGeneration() != commit.New.GetGeneration() {
-			n.Sayf(actor, "changes the spec of %s", name)
+			n.tell(entry, "changes the spec of %s", name)
 		}
 	}
+}
+
+func phaseOf(obj client.Object) Phase {
+	if obj == nil {
+		return Gone
+	}
+	works, over := true, obj.GetDeletionTimestamp() != nil
+	switch obj := obj.(type) {
+	case *corev1.Pod:
+		works, over = rayapi.IsReady(obj) || rayapi.IsSubmitter(obj), over || rayapi.IsDead(obj)
+	case *batchv1.Job:
+		over = over || len(obj.Status.Conditions) > 0
+	case *rayv1.RayCluster:
+		works = meta.IsStatusConditionTrue(obj.Status.Conditions, string(rayv1.ConditionReady))
+	case *rayv1.RayJob:
+		works, over = obj.Status.JobStatus == rayv1.JobStatusRunning, over || obj.Status.EndTime != nil
+	case *rayv1.RayService:
+		works = meta.IsStatusConditionTrue(obj.Status.Conditions, string(rayv1.ConditionServing))
+	}
+	switch {
+	case over:
+		return Over
+	case works:
+		return Working
+	}
+	return Waiting
 }
 
 // fact is one thing worth telling about an object. The detail is told with it, but is no news by itself.
@@ -77,12 +108,14 @@ func factsOf(obj client.Object) []fact {
 			return []fact{labelled("is", string(conditions[1].Type))}
 		}
 	case *rayv1.RayCluster:
-		facts := []fact{condition(obj.Status.Conditions, rayv1.ConditionReady), exception(obj.Status.Conditions, rayv1.ConditionUpToDate)}
-		if metav1.GetControllerOfNoCopy(obj) != nil && !meta.IsStatusConditionTrue(obj.Status.Conditions, string(rayv1.ConditionReady)) {
-			// Its owner repeats the obstacle.
-			facts[0] = fact{}
+		ready := condition(obj.Status.Conditions, rayv1.ConditionReady)
+		if metav1.GetControllerOfNoCopy(obj) != nil && ready.detail != "" {
+			// Its owner repeats the obstacle, so the only news is that it was ready and no longer is.
+			if ready = (fact{}); meta.IsStatusConditionTrue(obj.Status.Conditions, string(rayv1.ConditionProvisioned)) {
+				ready = fact{subject: string(rayv1.ConditionReady), text: "Ready=False"}
+			}
 		}
-		return facts
+		return []fact{ready, exception(obj.Status.Conditions, rayv1.ConditionUpToDate)}
 	case *rayv1.RayJob:
 		return []fact{
 			labelled("is", string(obj.Status.JobDeploymentStatus)), labelled("jobStatus", string(obj.Status.JobStatus)),

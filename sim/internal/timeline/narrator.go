@@ -22,8 +22,6 @@ const (
 	rayActor  = "ray"
 )
 
-const widestLine = 200
-
 // Narrator writes a timeline. A nil Narrator writes nothing.
 type Narrator struct {
 	kernel  *kernel.Kernel
@@ -46,19 +44,34 @@ func (n *Narrator) Timeline() Timeline {
 	return n.entries
 }
 
-// Sayf adds a line, unless it repeats one of the last few.
+// Sayf adds a line that is about no one object.
 func (n *Narrator) Sayf(actor, format string, args ...any) {
+	n.tell(Entry{Actor: actor}, format, args...)
+}
+
+// Aboutf adds a line about an object, given as kind/name.
+func (n *Narrator) Aboutf(object, actor, format string, args ...any) {
+	n.tell(Entry{Actor: actor, About: object}, format, args...)
+}
+
+// tell adds an entry, unless it repeats the last.
+func (n *Narrator) tell(entry Entry, format string, args ...any) {
 	if n == nil {
 		return
 	}
-	text := strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
-	if len(text) > widestLine {
-		text = strings.ToValidUTF8(text[:widestLine], "") + "..."
+	entry.At, entry.Text = n.kernel.Elapsed(), strings.Join(strings.Fields(fmt.Sprintf(format, args...)), " ")
+	if last := len(n.entries) - 1; last < 0 || entry.Actor == Step || n.entries[last].Actor != entry.Actor || n.entries[last].Text != entry.Text {
+		n.entries = append(n.entries, entry)
 	}
-	if last := len(n.entries) - 1; last >= 0 && actor != Step && n.entries[last].Actor == actor && n.entries[last].Text == text {
-		return
+}
+
+// Begin tells of a step.
+func (n *Narrator) Begin(step *scenario.Step) {
+	if n != nil {
+		breaks := step.Fault != scenario.Fault{} && step.Heal == nil ||
+			step.DeletePod != nil || step.CrashHead != nil || step.KillContainer != nil || step.StopOperator != nil || step.RestartOperator != nil
+		n.tell(Entry{Actor: Step, Fault: breaks}, "%s", Describe(step))
 	}
-	n.entries = append(n.entries, Entry{At: n.kernel.Elapsed(), Actor: actor, Text: text})
 }
 
 var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[:,]`)
@@ -90,7 +103,7 @@ func Describe(step *scenario.Step) string {
 
 // Disturbed tells of a request that a fault struck.
 func (n *Narrator) Disturbed(call host.Call, how scenario.Failure) {
-	n.Sayf(Simulator, map[scenario.Failure]string{
+	n.tell(Entry{Actor: Simulator, Fault: true}, map[scenario.Failure]string{
 		scenario.Refuse:      "refuses the operator's %s",
 		scenario.Drop:        "loses the operator's %s",
 		scenario.LoseReply:   "loses the reply to the operator's %s",
@@ -101,36 +114,47 @@ func (n *Narrator) Disturbed(call host.Call, how scenario.Failure) {
 }
 
 func (n *Narrator) happened(event ray.Event) {
+	var about string
+	var phase Phase
+	if event.Job != nil {
+		about = "entrypoint/" + event.Job.ID
+		phase = map[ray.EventKind]Phase{ray.JobAccepted: Waiting, ray.DriverStarted: Working, ray.DriverLost: Gone, ray.JobEnded: Gone}[event.Kind]
+	} else if event.Node != nil {
+		about = "pod/" + event.Node.Pod.Name
+	}
+	say := func(actor, format string, args ...any) {
+		n.tell(Entry{Actor: actor, About: about, Phase: phase}, format, args...)
+	}
 	switch event.Kind {
 	case ray.HeadUp:
 		state := "a new session"
 		if event.Restored {
 			state = "the stored session"
 		}
-		n.Sayf(rayActor, "head %s is up, with %s", event.Node.Pod.Name, state)
+		say(rayActor, "head %s is up, with %s", event.Node.Pod.Name, state)
 	case ray.WorkerJoined:
-		n.Sayf(rayActor, "worker %s joins", event.Node.Pod.Name)
+		say(rayActor, "worker %s joins", event.Node.Pod.Name)
 	case ray.JobAccepted:
-		n.Sayf(string(event.By), "submits job %s: %s", event.Job.ID, event.Job.Entrypoint)
+		say(string(event.By), "submits job %s: %s", event.Job.ID, event.Job.Entrypoint)
 	case ray.DriverStarted:
-		n.Sayf(rayActor, "job %s starts its entrypoint", event.Job.ID)
+		say(rayActor, "job %s starts its entrypoint", event.Job.ID)
 	case ray.DriverLost:
-		n.Sayf(rayActor, "the entrypoint of job %s dies with %s", event.Job.ID, event.Node.Pod.Name)
+		say(rayActor, "the entrypoint of job %s dies with %s", event.Job.ID, event.Node.Pod.Name)
 	case ray.JobEnded:
-		n.Sayf(rayActor, "job %s is %s %s", event.Job.ID, event.Job.Record.Status, event.Job.Record.ErrorType)
+		say(rayActor, "job %s is %s %s", event.Job.ID, event.Job.Record.Status, event.Job.Record.ErrorType)
 	case ray.StopAsked:
-		n.Sayf(string(event.By), "asks Ray to stop job %s", event.Job.ID)
+		say(string(event.By), "asks Ray to stop job %s", event.Job.ID)
 	case ray.ConfigAccepted:
 		capacity := ""
 		if percent := event.Node.Session.Capacity(); percent != 100 {
 			capacity = fmt.Sprintf(", at %g%% capacity", percent)
 		}
-		n.Sayf(string(event.By), "sends the Serve config to %s%s", event.Node.Pod.Name, capacity)
+		say(string(event.By), "sends the Serve config to %s%s", event.Node.Pod.Name, capacity)
 	case ray.AppChanged:
-		n.Sayf(rayActor, "application %s is %s on %s", event.App.Config.Name, event.App.Status, event.Node.Pod.Name)
+		say(rayActor, "application %s is %s on %s", event.App.Config.Name, event.App.Status, event.Node.Pod.Name)
 	case ray.StorageErased:
-		n.Sayf(rayActor, "storage namespace %s is erased from Redis", event.Storage.Namespace)
+		say(rayActor, "storage namespace %s is erased from Redis", event.Storage.Namespace)
 	case ray.SubmitterDeclined:
-		n.Sayf(string(ray.GeneratedSubmitter), "does not submit: %s", event.Detail)
+		say(string(ray.GeneratedSubmitter), "does not submit: %s", event.Detail)
 	}
 }

@@ -60,7 +60,7 @@ func (w *World) Change(change *scenario.World) {
 
 // Heal ends every fault, and puts back the default of every setting that can hold something up.
 func (w *World) Heal() {
-	*w.Settings = scenario.World{Driver: w.Settings.Driver, CRDs: w.Settings.CRDs}
+	*w.Settings = scenario.World{Driver: w.Settings.Driver, HealthyCode: w.Settings.HealthyCode, CRDs: w.Settings.CRDs}
 	w.applySettings()
 	w.Kubelet.Heal()
 	w.Ray.Heal()

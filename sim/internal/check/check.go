@@ -1,0 +1,200 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/raykeeper/raykeeper/operator/config"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/simulation"
+	"github.com/raykeeper/raykeeper/sim/internal/timeline"
+)
+
+// Assumptions are the timings that a manifest does not tell.
+type Assumptions struct {
+	ImagePull, RayStart, ServeImport, JobRuns time.Duration
+	// Trouble is how long a lost node, a slow or failing pull, a full quota or an outage lasts.
+	Trouble time.Duration
+	// GroupPods is the most pods with which one worker group is simulated.
+	GroupPods int
+}
+
+// Checker puts objects through simulated runs. The same input gives the same result.
+type Checker struct {
+	Config config.Config
+	Assume Assumptions
+	Seed   uint64
+	// Timelines keeps the story of each run.
+	Timelines bool
+}
+
+// The verdicts.
+const (
+	Complete = "Complete"
+	Failed   = "Failed"
+	Ready    = "Ready"
+	Serving  = "Serving"
+	// Outdated means that it works, but not as its spec now says.
+	Outdated = "Outdated"
+	// Stuck means that it neither works nor has ended.
+	Stuck = "Stuck"
+)
+
+// Measures is what one run measured.
+type Measures struct {
+	Verdict string `json:"verdict"`
+	Reason  string `json:"reason,omitempty"`
+	Message string `json:"message,omitempty"`
+	// Runs counts the starts of the entrypoint.
+	Runs int `json:"entrypointRuns"`
+	// UpSeconds is when the object was first at work, or zero if it never was.
+	UpSeconds int `json:"upAfterSeconds"`
+	// DownSeconds is the time since then without a running entrypoint, without all of a cluster's
+	// nodes, or worth of requests that a service lost.
+	DownSeconds int  `json:"downSeconds"`
+	Held        Held `json:"held"`
+}
+
+// Outcome is what came of one disaster, or of an edit.
+type Outcome struct {
+	Disaster string `json:"disaster"`
+	// Effect is what an edit did.
+	Effect string `json:"effect,omitempty"`
+	Measures
+	Remedies []Remedy `json:"remedies,omitempty"`
+	// Violation is an invariant that the operator broke in the run, which is a bug in Raykeeper.
+	Violation string `json:"violation,omitempty"`
+
+	Scenario *scenario.Scenario `json:"-"`
+	Timeline timeline.Timeline  `json:"-"`
+}
+
+func (o *Outcome) losesHead() bool { return strings.HasPrefix(o.Disaster, "head-") }
+
+// Remedy is a setting, and what the same disaster came to with it.
+type Remedy struct {
+	Setting string `json:"setting"`
+	Measures
+}
+
+// Object is what will happen to one Ray object.
+type Object struct {
+	// Name is kind/name.
+	Name     string    `json:"name"`
+	File     string    `json:"file"`
+	Line     int       `json:"line"`
+	IsJob    bool      `json:"-"`
+	Warnings []string  `json:"warnings,omitempty"`
+	Notes    []string  `json:"assumptions,omitempty"`
+	Outcomes []Outcome `json:"outcomes"`
+}
+
+func describe(doc *scenario.Document, s *subject) Object {
+	object := Object{Name: nameOf(doc), File: doc.File, Line: doc.Line(""), IsJob: s.kind() == kinds.RayJob, Notes: s.notes}
+	if warning := entrypointWarning(s.obj); warning != "" {
+		object.Warnings = append(object.Warnings, warning)
+	}
+	return object
+}
+
+func nameOf(doc *scenario.Document) string {
+	return kinds.Of(doc.Object).Name + "/" + doc.Object.GetName()
+}
+
+// Check puts each Ray object among valid documents through the disasters that apply to it.
+func (c *Checker) Check(ctx context.Context, documents []scenario.Document) ([]Object, error) {
+	var objects []Object
+	for i := range documents {
+		if documents[i].Written == nil {
+			continue
+		}
+		s := newSubject(&documents[i], documents)
+		shrink(c.Assume.GroupPods, s)
+		outcomes := make([]*Outcome, len(disasters))
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for j, d := range disasters {
+			group.Go(func() error {
+				if ctx.Err() != nil {
+					return ctx.Err()
+				}
+				if outcomes[j] = c.play(s, d); outcomes[j] != nil {
+					outcomes[j].Remedies = c.advise(s, d, outcomes[j])
+				}
+				return nil
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return nil, err
+		}
+		object := describe(&documents[i], s)
+		for _, outcome := range outcomes {
+			// What never comes up fares the same in every disaster.
+			if outcome != nil && (outcome.Disaster == Baseline || outcomes[0].UpSeconds > 0) {
+				object.Outcomes = append(object.Outcomes, *outcome)
+			}
+		}
+		objects = append(objects, object)
+	}
+	return objects, nil
+}
+
+// play returns nil for a disaster that has nothing to strike.
+func (c *Checker) play(s *subject, d disaster) *Outcome {
+	story := c.story(s, d)
+	if story == nil {
+		return nil
+	}
+	m := &meter{subject: s}
+	result := simulation.Run(story, 0, c.options(m.watch))
+	if d.strike != nil && result.Coverage["step/"+d.strike(s, c.Assume)[0].Name()] == 0 {
+		return nil
+	}
+	return conclude(d.name, story, m, &result)
+}
+
+func conclude(name string, story *scenario.Scenario, m *meter, result *simulation.Result) *Outcome {
+	m.sample()
+	o := &Outcome{Disaster: name, Scenario: story, Timeline: result.Timeline}
+	o.Verdict, o.Reason, o.Message = m.verdict()
+	o.Runs, o.UpSeconds, o.DownSeconds, o.Held = result.Outcome.Counts[scenario.DriverRuns], seconds(m.upAt), seconds(m.down), m.held()
+	if m.subject.kind() == kinds.RayService {
+		o.DownSeconds = (result.Outcome.Counts[scenario.LostRequests] + requestRate - 1) / requestRate
+	}
+	if result.Violation != nil {
+		o.Violation = result.Violation.Error()
+	}
+	return o
+}
+
+// operator spells the configuration as a scenario does, leaving out what is as by default.
+func (c *Checker) operator() scenario.Operator {
+	o := scenario.Operator{BatchScheduler: scenario.Scheduler(c.Config.Scheduler), Gates: map[scenario.Gate]bool{}}
+	if c.Config.DeleteFinishedJobs {
+		o.DeleteFinishedJobs = new(true)
+	}
+	usual := reflect.ValueOf(config.Default().Gates)
+	for field, gate := range reflect.ValueOf(c.Config.Gates).Fields() {
+		if gate.Bool() != usual.FieldByIndex(field.Index).Bool() {
+			o.Gates[scenario.Gate(field.Name)] = gate.Bool()
+		}
+	}
+	return o
+}
+
+func sameObject(a, b *scenario.Document) bool {
+	return a.Written != nil && b.Written != nil && nameOf(a) == nameOf(b) &&
+		cmp.Or(a.Object.GetNamespace(), "default") == cmp.Or(b.Object.GetNamespace(), "default")
+}
+
+func indexOf(doc *scenario.Document, among []scenario.Document) int {
+	return slices.IndexFunc(among, func(other scenario.Document) bool { return sameObject(doc, &other) })
+}

@@ -1,0 +1,165 @@
+package check
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/utils/ptr"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
+	"github.com/raykeeper/raykeeper/sim/internal/scenario"
+	"github.com/raykeeper/raykeeper/sim/internal/simulation"
+	"github.com/raykeeper/raykeeper/sim/internal/world"
+)
+
+// Edit names the run in which an edit is applied.
+const Edit = "edit"
+
+// The effects of an edit, from the mildest.
+const (
+	Nothing    = "nothing"
+	InPlace    = "in-place"
+	Rolling    = "rolling"
+	Recreate   = "recreate"
+	NewCluster = "new-cluster"
+	// Suspend, Create and Delete are of an object that is suspended, or that only one side has.
+	Suspend = "suspend"
+	Create  = "create"
+	Delete  = "delete"
+)
+
+func (c *Checker) options(watch func(*world.World)) simulation.Options {
+	return simulation.Options{Timeline: c.Timelines, Pods: &c.Config.Pods, StepsOnly: true, Watch: watch}
+}
+
+// Compare applies each Ray object over its older version, while that is at work.
+func (c *Checker) Compare(ctx context.Context, old, updated []scenario.Document) ([]Object, error) {
+	var objects []Object
+	for i := range updated {
+		doc := &updated[i]
+		if doc.Written == nil || ctx.Err() != nil {
+			continue
+		}
+		after, outcome := newSubject(doc, updated), &Outcome{Disaster: Edit, Effect: Create}
+		if at := indexOf(doc, old); at >= 0 {
+			before := newSubject(&old[at], old)
+			shrink(c.Assume.GroupPods, before, after)
+			outcome = c.playEdit(before, after, isSuspended(doc) && !isSuspended(&old[at]))
+		}
+		object := describe(doc, after)
+		object.Outcomes = []Outcome{*outcome}
+		objects = append(objects, object)
+	}
+	for i := range old {
+		if doc := &old[i]; doc.Written != nil && indexOf(doc, updated) < 0 {
+			objects = append(objects, Object{Name: nameOf(doc), File: doc.File, Line: doc.Line(""), Outcomes: []Outcome{{Disaster: Edit, Effect: Delete}}})
+		}
+	}
+	return objects, ctx.Err()
+}
+
+func isSuspended(doc *scenario.Document) bool {
+	switch obj := doc.Object.(type) {
+	case *rayv1.RayJob:
+		return obj.Spec.Suspend
+	case *rayv1.RayService:
+		return obj.Spec.Suspend
+	case *rayv1.RayCluster:
+		return ptr.Deref(obj.Spec.Suspend, false)
+	}
+	return false
+}
+
+func (c *Checker) playEdit(before, after *subject, suspends bool) *Outcome {
+	steps := []scenario.Step{{Apply: append(slices.Clone(after.support), after.obj)}}
+	if suspends {
+		steps = append(steps, scenario.Step{Edit: &scenario.Edit{Object: after.ref(), Set: scenario.Set("spec.suspend", true)}})
+	}
+	story := c.story(before, disaster{name: Edit, strike: func(*subject, Assumptions) []scenario.Step { return steps }})
+	m, e := &meter{subject: after}, &effects{of: after}
+	result := simulation.Run(story, 0, c.options(func(w *world.World) {
+		m.watch(w)
+		e.watch(w)
+	}))
+	outcome := conclude(Edit, story, m, &result)
+	outcome.Effect = e.sum()
+	if suspends && e.deletedHead {
+		outcome.Effect, outcome.Measures = Suspend, Measures{Verdict: "Suspended", Runs: outcome.Runs, UpSeconds: outcome.UpSeconds}
+	}
+	if outcome.Effect != NewCluster && after.kind() != kinds.RayJob {
+		// Pods that the edit asks for are not held beyond need.
+		outcome.Held = Held{}
+	}
+	return outcome
+}
+
+// effects watches what the operator does between an edit and the end of the object's work.
+type effects struct {
+	of                                   *subject
+	edited, over                         bool
+	changed, deletedHead, createdCluster bool
+	// deleted and created hold the groups that lost and got workers.
+	deleted, created []string
+}
+
+func (e *effects) watch(w *world.World) {
+	w.API.Watch(e.committed, kinds.All...)
+	w.Ray.Observe(func(event ray.Event) {
+		e.over = e.over || event.Kind == ray.JobEnded
+		e.changed = e.changed || e.edited && event.Kind == ray.ConfigAccepted
+	})
+}
+
+func (e *effects) committed(commit *apiserver.Commit) {
+	e.edited = e.edited || commit.Actor == apiserver.User && commit.Kind == e.of.kind() && commit.Old != nil && commit.New != nil &&
+		commit.New.GetName() == e.of.obj.GetName() && !isJobID(commit)
+	if !e.edited || e.over || commit.Actor != apiserver.Operator && commit.Actor != apiserver.GarbageCollector {
+		return
+	}
+	switch obj := commit.Object().(type) {
+	case *corev1.Pod:
+		switch group := obj.Labels[rayapi.GroupLabel]; {
+		case rayapi.IsHead(obj):
+			e.deletedHead = e.deletedHead || commit.Deletes()
+		case commit.Deletes():
+			e.deleted = append(e.deleted, group)
+		case commit.Old == nil:
+			e.created = append(e.created, group)
+		}
+		e.changed = true
+	case *rayv1.RayCluster:
+		e.createdCluster = e.createdCluster || commit.Old == nil
+		e.changed = e.changed || commit.Old != nil && commit.Old.GetGeneration() != obj.Generation
+	default:
+		e.changed = e.changed || !commit.Kind.IsRay()
+	}
+}
+
+// isJobID tells the edit that completes an interactive submission from the one that is being checked.
+func isJobID(commit *apiserver.Commit) bool {
+	old, ok := commit.Old.(*rayv1.RayJob)
+	if !ok {
+		return false
+	}
+	spec := commit.New.(*rayv1.RayJob).Spec
+	spec.JobID = old.Spec.JobID
+	return old.Spec.JobID == "" && equality.Semantic.DeepEqual(&spec, &old.Spec)
+}
+
+func (e *effects) sum() string {
+	when := func(holds bool, effect string) string {
+		if holds {
+			return effect
+		}
+		return ""
+	}
+	replaced := slices.ContainsFunc(e.deleted, func(group string) bool { return slices.Contains(e.created, group) })
+	return cmp.Or(when(e.createdCluster, NewCluster), when(e.deletedHead, Recreate), when(replaced, Rolling), when(e.changed, InPlace), Nothing)
+}

@@ -1,0 +1,72 @@
+package check
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+
+	"github.com/raykeeper/raykeeper/deploy"
+	"github.com/raykeeper/raykeeper/sim/internal/kinds"
+)
+
+// crd judges an object with the API server's own code.
+type crd struct {
+	structure *schema.Structural
+	shapes    validation.SchemaValidator
+	rules     *cel.Validator
+}
+
+// crds loads each definition when it is first needed, since that takes longer than a run.
+var crds = func() map[*kinds.Kind]func() (*crd, error) {
+	loaders := map[*kinds.Kind]func() (*crd, error){}
+	for _, kind := range kinds.Ray {
+		loaders[kind] = sync.OnceValues(func() (*crd, error) { return loadCRD(kind) })
+	}
+	return loaders
+}()
+
+func loadCRD(kind *kinds.Kind) (*crd, error) {
+	definition, err := deploy.CRD(kind.Resource.Resource)
+	if err != nil {
+		return nil, err
+	}
+	versions := definition.Spec.Versions
+	stored := versions[slices.IndexFunc(versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool { return v.Storage })]
+	var properties apiextensions.JSONSchemaProps
+	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(stored.Schema.OpenAPIV3Schema, &properties, nil); err != nil {
+		return nil, err
+	}
+	c := &crd{}
+	if c.structure, err = schema.NewStructural(&properties); err != nil {
+		return nil, err
+	}
+	c.rules = cel.NewValidator(c.structure, true, celconfig.PerCallLimit)
+	c.shapes, _, err = validation.NewSchemaValidator(&properties)
+	return c, err
+}
+
+// validate fills in the defaults of a new object, and returns its faults.
+func (c *crd) validate(ctx context.Context, object map[string]any) field.ErrorList {
+	defaulting.PruneNonNullableNullsWithoutDefaults(object, c.structure)
+	defaulting.Default(object, c.structure)
+	faults := validation.ValidateCustomResource(nil, object, c.shapes)
+	faults = append(faults, listtype.ValidateListSetsAndMaps(nil, c.structure, object)...)
+	// The rules take the shapes for granted.
+	if slices.ContainsFunc(faults, func(fault *field.Error) bool {
+		return fault.Type == field.ErrorTypeTypeInvalid || fault.Type == field.ErrorTypeRequired
+	}) {
+		return faults
+	}
+	broken, _ := c.rules.Validate(ctx, nil, c.structure, object, nil, celconfig.RuntimeCELCostBudget)
+	return append(faults, broken...)
+}
