@@ -12,7 +12,7 @@ BUILD := go build -ldflags '-s -w -X main.version=$(VERSION)'
 INCIDENTS := sidecar-head-deleted serve-head-crash slow-image-pull cluster-image-change
 API_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build envtest' ./cmd ./operator ./sim ./deploy)))
 
-.PHONY: help demo test golden build lint test-api hunt mutants image dist manifest live generate check-generated verify
+.PHONY: bench help demo test golden build lint test-api hunt mutants image dist manifest live generate check-generated verify
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -42,6 +42,13 @@ hunt: ## Sweep every scenario with faults, and fuzz 2,000 seeded runs
 	$(BUILD) -o bin/simrun ./cmd/simrun
 	bin/simrun sweep
 	bin/simrun fuzz --runs 2000 --require-coverage
+
+bench: ## Benchmark the reconcilers, the simulator, and a load on a real kube-apiserver
+	go test -run '^$$' -bench . ./operator/internal/raycluster
+	go test -run '^$$' -bench . -benchtime 2000x ./sim/internal/explore
+	go test -run '^$$' -bench . -benchtime 1x -timeout 30m ./sim/internal/simulation
+	assets=$${KUBEBUILDER_ASSETS:-$$($(TOOL) setup-envtest use -p path $(ENVTEST_VERSION))} && \
+		KUBEBUILDER_ASSETS=$$assets go test -tags envtest -run '^$$' -bench . -benchtime 1x ./operator/manager
 
 mutants: ## Prove that the simulator catches planted bugs
 	go run ./sim/internal/mutants

@@ -71,7 +71,7 @@ func TestMain(m *testing.M) {
 // install is a namespace, and a user who has only the chart's rights, and only there.
 type install struct {
 	client.Client
-	t                     *testing.T
+	t                     testing.TB
 	namespace, kubeconfig string
 }
 
@@ -90,6 +90,11 @@ func newInstall(t *testing.T, settings ...string) *install {
 func installWith(t *testing.T, rules []rbacv1.PolicyRule) *install {
 	t.Helper()
 	t.Parallel()
+	return installFor(t, settings...)
+}
+
+func installFor(t testing.TB, settings ...string) *install {
+	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	must(t, admin.Create(t.Context(), namespace))
 	in := &install{client.NewNamespacedClient(admin, namespace.Name), t, namespace.Name, filepath.Join(t.TempDir(), "kubeconfig")}
@@ -113,7 +118,7 @@ func installWith(t *testing.T, rules []rbacv1.PolicyRule) *install {
 // adding guards envtest's certificate authority.
 var adding sync.Mutex
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -270,7 +275,7 @@ func (p *process) awaitPage(address, path string, texts ...string) (page string)
 	return page
 }
 
-func freeAddress(t *testing.T) string {
+func freeAddress(t testing.TB) string {
 	t.Helper()
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	must(t, err)

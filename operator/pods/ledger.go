@@ -25,7 +25,7 @@ const inFlight = time.Minute
 type ledger struct {
 	// used means that complete has been set by something that this process did.
 	complete, used bool
-	ahead    map[types.UID]*entry
+	ahead          map[types.UID]*entry
 	// gone holds pods that the cache still has and the API server no longer does.
 	gone   map[types.UID]bool
 	unused []unusedName

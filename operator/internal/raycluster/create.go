@@ -144,7 +144,7 @@ func markFormed(ctx context.Context, p *clusterPass, formed []*corev1.Pod) error
 	var errs []error
 	for _, pod := range formed {
 		if !before[pod.UID] {
-			if len(errs) == maxCreatesPerGroup {
+			if len(errs) == smallestBatch {
 				p.WakeIn(0)
 				continue
 			}

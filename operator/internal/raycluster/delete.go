@@ -26,7 +26,7 @@ func deletePods(ctx context.Context, p *clusterPass, deletions []deletion) {
 	}
 	var failure error
 	var reason rayv1.Reason
-	allowance := maxDeletes
+	allowance := largestBatch
 	for _, d := range deletions {
 		batch := d.pods[:min(len(d.pods), allowance)]
 		allowance -= len(batch)

@@ -93,7 +93,7 @@ func (g *groupPlan) grow(limit int) {
 			current++
 		}
 	}
-	lacking := min(g.wanted-current, limit-len(g.staying)-len(g.leaving), max(maxCreatesPerGroup/g.hosts, 1))
+	lacking := min(g.wanted-current, limit-len(g.staying)-len(g.leaving), max(batchFor(len(g.staying)*g.hosts)/g.hosts, 1))
 	for _, index := range g.freeIndices(lacking) {
 		vacancies = append(vacancies, vacancy{index: index, hosts: missingHosts(nil, g.hosts)})
 	}

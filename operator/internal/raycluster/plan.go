@@ -10,11 +10,16 @@ import (
 	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 )
 
-// A pass does bounded work, so that a large cluster does not keep a worker from the others.
+// A pass does bounded work, so that a large cluster does not keep a worker from the others, or an edit waiting.
 const (
-	maxCreatesPerGroup = 64
-	maxDeletes         = 256
+	smallestBatch = 64
+	largestBatch  = 1024
 )
+
+// batchFor grows with the pods that a pass has to look at, so that looking stays a small part of its work.
+func batchFor(pods int) int {
+	return min(max(pods/2, smallestBatch), largestBatch)
+}
 
 // plan is what one pass does to a cluster's pods.
 type plan struct {

@@ -32,11 +32,24 @@ type memory struct {
 	integration integration.Memory
 	// formed holds the pods whose forming mark has been dropped, until the cache shows that.
 	formed map[types.UID]bool
+	rest   rest
 	// progressDue is when the status may next be written only to say how far starting pods have got.
 	progressDue time.Time
 	// deletionNoticed is when this process first saw the cluster being deleted.
 	deletionNoticed time.Time
 }
+
+// rest keeps the work on a large cluster from growing with the square of its pods: each pod's events would
+// cause a pass, and each pass looks at every pod. An edit ends it.
+type rest struct {
+	generation int64
+	until      time.Time
+}
+
+const (
+	largeCluster = 100
+	restPerPod   = 250 * time.Microsecond
+)
 
 // intent is what follows from the spec alone.
 type intent struct {
@@ -78,11 +91,17 @@ func reconcileCluster(ctx context.Context, p *clusterPass) error {
 	if cluster.DeletionTimestamp != nil {
 		return finalize(ctx, p)
 	}
+	if rest := p.Memory.rest; rest.generation == cluster.Generation && !p.Reached(rest.until) {
+		return nil
+	}
 	view, err := p.Pods.List(ctx, client.ObjectKeyFromObject(cluster))
 	if err != nil {
 		return err
 	}
 	s := observe(p, view)
+	if size := len(view.Pods); size >= largeCluster {
+		p.Memory.rest = rest{cluster.Generation, p.Now().Add(time.Duration(size) * restPerPod)}
+	}
 
 	var around surroundings
 	if err = record(ctx, p, s); err != nil {

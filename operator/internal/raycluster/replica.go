@@ -95,7 +95,7 @@ func missingHosts(present []*corev1.Pod, hosts int) []int {
 		taken.Insert(indexOf(pod, rayv1.HostIndexLabel))
 	}
 	var missing []int
-	for host := 0; len(present)+len(missing) < hosts && len(missing) < maxCreatesPerGroup; host++ {
+	for host := 0; len(present)+len(missing) < hosts && len(missing) < smallestBatch; host++ {
 		if !taken.Has(host) {
 			missing = append(missing, host)
 		}

@@ -61,7 +61,7 @@ func (t tolerant) Decode(data []byte, defaults *schema.GroupVersionKind, into ru
 }
 
 func (t tolerant) decodeWhole(data []byte, defaults *schema.GroupVersionKind, into runtime.Object) (runtime.Object, *schema.GroupVersionKind, error) {
-	if hugeExponent.Match(data) {
+	if mayHaveHugeExponent(data) && hugeExponent.Match(data) {
 		if err := checkQuantities(data); err != nil {
 			return nil, nil, err
 		}
@@ -104,6 +104,24 @@ func unmarshalMetadata(metadata json.RawMessage, into runtime.Object) error {
 
 // hugeExponent matches the end of a string such as "1e-999999999", which as a quantity takes hours to parse.
 var hugeExponent = regexp.MustCompile(`[\d.][eE][-+]?\d{4,}\s*"`)
+
+// mayHaveHugeExponent spares nearly every object the regular expression, which costs more than decoding it.
+func mayHaveHugeExponent(data []byte) bool {
+	digits := 0
+	for i, c := range data {
+		switch {
+		case '0' <= c && c <= '9':
+			digits++
+			continue
+		case digits >= 4 && i > digits+1 && (c == '"' || c <= ' '):
+			if before := data[i-digits-2 : i-digits]; before[1]|' ' == 'e' || before[0]|' ' == 'e' {
+				return true
+			}
+		}
+		digits = 0
+	}
+	return false
+}
 
 // checkQuantities finds the first bad quantity in a JSON document.
 func checkQuantities(data []byte) error {
