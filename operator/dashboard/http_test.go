@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -142,7 +143,7 @@ func TestEveryCallGivesUpOnAHangingServer(t *testing.T) {
 			err := call(t.Context(), client, at)
 			expectKind(t, err, ErrUnreachable)
 			want := "no answer within 7ms"
-			if strings.Contains("version job serve proxy", name) {
+			if slices.Contains([]string{"version", "job", "serve", "proxy"}, name) {
 				want = "no answer within 5ms"
 			}
 			if !strings.HasSuffix(err.Error(), want) {

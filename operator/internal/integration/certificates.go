@@ -77,7 +77,7 @@ func addresses(pods []*corev1.Pod, node rayv1.NodeType) []string {
 func (k *keeper) keepCertificate(ctx context.Context, wanted *foreign.Certificate) (pending obstacle.Obstacle) {
 	unlessSettled(k, wanted, wanted, func() bool {
 		existing, err := ensure(ctx, k, "", wanted)
-		if err == nil && !(sameSet(existing.Spec.IPAddresses, wanted.Spec.IPAddresses) && sameSet(existing.Spec.DNSNames, wanted.Spec.DNSNames)) {
+		if err == nil && (!sameSet(existing.Spec.IPAddresses, wanted.Spec.IPAddresses) || !sameSet(existing.Spec.DNSNames, wanted.Spec.DNSNames)) {
 			existing.Spec.IPAddresses, existing.Spec.DNSNames = wanted.Spec.IPAddresses, wanted.Spec.DNSNames
 			if err = child.Update(ctx, k.Context, "", existing); err == nil {
 				k.Notef(kube.ActionUpdate, "MTLSCertificatesUpdated", "Certificate %s now has %d addresses", wanted.Name, len(wanted.Spec.IPAddresses))

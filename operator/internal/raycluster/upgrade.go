@@ -68,7 +68,7 @@ func (g *groupPlan) roll() (surge int) {
 		g.dismiss("a rolling update replaces it", outdated[0])
 		outdated = outdated[1:]
 	}
-	g.staying = append(current, outdated...)
+	g.staying = slices.Concat(current, outdated)
 	if len(outdated) == 0 {
 		return 0
 	}

@@ -11,11 +11,11 @@ import (
 func ticks(schedule cron.Schedule, last, now time.Time) (latest, next time.Time) {
 	if every, ok := schedule.(cron.ConstantDelaySchedule); ok && now.After(last) {
 		// These ticks count from the last one, not from the calendar.
-		missed := now.Sub(last) / every.Delay
-		if next = last.Add((missed + 1) * every.Delay); missed == 0 {
+		missed := now.Sub(last).Truncate(every.Delay)
+		if next = last.Add(missed + every.Delay); missed == 0 {
 			return time.Time{}, next
 		}
-		return last.Add(missed * every.Delay), next
+		return last.Add(missed), next
 	}
 	hasCome := func(tick time.Time) bool { return !tick.IsZero() && !tick.After(now) }
 	if latest = schedule.Next(last); !hasCome(latest) {

@@ -21,7 +21,7 @@ func TestPlanCleanup(t *testing.T) {
 	succeeded := rayv1.RayJobStatus{JobDeploymentStatus: rayv1.JobDeploymentComplete, JobStatus: rayv1.JobStatusSucceeded}
 	stopped := rayv1.RayJobStatus{JobDeploymentStatus: rayv1.JobDeploymentComplete, JobStatus: rayv1.JobStatusStopped}
 	timedOut := rayv1.RayJobStatus{JobDeploymentStatus: rayv1.JobDeploymentFailed, JobStatus: rayv1.JobStatusRunning}
-	in := func(seconds time.Duration) time.Time { return ago(time.Minute).Add((seconds + 1) * time.Second) }
+	in := func(seconds int) time.Time { return ago(time.Minute).Add(time.Duration(seconds+1) * time.Second) }
 	for _, test := range []struct {
 		name   string
 		spec   rayv1.RayJobSpec

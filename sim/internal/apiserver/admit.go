@@ -126,7 +126,7 @@ func asOnTheWire(value reflect.Value) {
 		amount := value.Addr().Interface().(*resource.Quantity)
 		*amount = resource.MustParse(amount.String())
 	case kind == reflect.Struct:
-		for i := range value.NumField() {
+		for i := range value.NumField() { //nolint:modernize // Fields builds a description of each field, and this path is hot.
 			asOnTheWire(value.Field(i))
 		}
 	case (kind == reflect.Map || kind == reflect.Slice) && value.Len() == 0:

@@ -80,7 +80,7 @@ func (o *fuzzOptions) fuzz(ctx context.Context, out, progress io.Writer) error {
 			err = errors.Join(os.MkdirAll(o.folder, 0o755), os.WriteFile(file, text, 0o644))
 		}
 		if err != nil {
-			return fmt.Errorf("saving the failure of seed %d, %v: %w", found.Seed, shrunk.Violation, err)
+			return fmt.Errorf("saving the failure of seed %d, %w: %w", found.Seed, shrunk.Violation, err)
 		}
 		replayed := simulate(&witness, 0, true)
 		stories = append(stories, replayed)

@@ -2,6 +2,7 @@ package ray
 
 import (
 	"encoding/json"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -46,9 +47,7 @@ func (r Resources) Covers(needed Resources) bool {
 
 func (j *Job) needs() Resources {
 	needed := Resources{GPU: float64(j.GPUs)}
-	for name, amount := range j.Resources {
-		needed[name] = amount
-	}
+	maps.Copy(needed, j.Resources)
 	return needed
 }
 
