@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
-	"mvdan.cc/sh/v3/syntax"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
@@ -197,50 +196,4 @@ func mask(secret *corev1.Secret) {
 		masked[key] = "masked"
 	}
 	secret.Data, secret.StringData, secret.Annotations = nil, masked, nil
-}
-
-// shrink simulates each group with at most that many pods. Other versions of the object shrink alike,
-// and keep their order of size.
-func shrink(most int, versions ...*subject) {
-	largest := map[string]int{}
-	for _, s := range versions {
-		for _, group := range s.cluster().WorkerGroupSpecs {
-			largest[group.GroupName] = max(largest[group.GroupName], rayapi.Replicas(&group))
-		}
-	}
-	for _, s := range versions {
-		groups := s.cluster().WorkerGroupSpecs
-		for i := range groups {
-			group := &groups[i]
-			replicas, limit, top := rayapi.Replicas(group), max(most/max(int(group.NumOfHosts), 1), 2), largest[group.GroupName]
-			if top <= limit || replicas == 0 {
-				continue
-			}
-			kept := max(replicas*limit/top, 1)
-			group.Replicas, group.MinReplicas = new(int32(kept)), new(min(ptr.Deref(group.MinReplicas, 0), int32(kept)))
-			s.scale[group.GroupName] = float64(replicas) / float64(kept)
-			s.notef("Group %s is simulated with %d of its %d replicas; pods and GPUs are scaled back up.", group.GroupName, kept, replicas)
-		}
-	}
-}
-
-// entrypointWarning says what part of an entrypoint would not reach Ray.
-func entrypointWarning(obj client.Object) string {
-	job, ok := obj.(*rayv1.RayJob)
-	if !ok || job.Spec.Mode() != rayv1.K8sJobMode && job.Spec.Mode() != rayv1.SidecarMode {
-		return ""
-	}
-	const advice = "; wrap it as sh -c '...' to run all of it on the cluster"
-	file, err := syntax.NewParser().Parse(strings.NewReader(job.Spec.Entrypoint), "")
-	switch {
-	case err != nil:
-		return "The submitter's shell cannot read the entrypoint: " + err.Error() + "."
-	case len(file.Stmts) == 0:
-		return ""
-	}
-	first := file.Stmts[0]
-	if _, isPlain := first.Cmd.(*syntax.CallExpr); !isPlain || len(file.Stmts) > 1 || len(first.Redirs) > 0 || first.Background {
-		return "Only the entrypoint's first command reaches Ray, and the rest runs in the submitter" + advice + "."
-	}
-	return ""
 }

@@ -125,7 +125,7 @@ func (d *decoder) object(node *yaml.Node) Manifests {
 	switch kind := kinds.Named(gvk.Kind); {
 	case kind != nil && kind.GroupVersionKind == gvk:
 		obj = kind.New()
-		d.decode(node, reflect.ValueOf(obj).Elem())
+		d.decode(d.withoutStatus(node), reflect.ValueOf(obj).Elem())
 		obj.GetObjectKind().SetGroupVersionKind(schema.GroupVersionKind{})
 	case gvk.Group == kinds.RayCluster.Group || kind != nil && kind.IsRay():
 		valid := []string{"ray.io/v1 RayCluster", "ray.io/v1 RayJob", "ray.io/v1 RayService", "ray.io/v1 RayCronJob"}
@@ -157,9 +157,17 @@ func forgetServer(obj client.Object) {
 	obj.SetGeneration(0)
 	obj.SetCreationTimestamp(metav1.Time{})
 	obj.SetManagedFields(nil)
-	if kind := kinds.Of(obj); kind != nil && kind.HasStatus() {
-		kind.Status(obj).SetZero()
+}
+
+// withoutStatus leaves out what a creation ignores, and what another release may have written.
+func (d *decoder) withoutStatus(object *yaml.Node) *yaml.Node {
+	rest := &yaml.Node{Kind: yaml.MappingNode, Line: object.Line}
+	for _, member := range d.pairs(object) {
+		if member.key.Value != "status" {
+			rest.Content = append(rest.Content, member.key, member.value)
+		}
 	}
+	return rest
 }
 
 func checkSize(obj client.Object) error {

@@ -1,0 +1,31 @@
+package check
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+)
+
+// entrypointWarning says what part of an entrypoint would not reach Ray.
+func entrypointWarning(obj client.Object) string {
+	job, ok := obj.(*rayv1.RayJob)
+	if !ok || job.Spec.Mode() != rayv1.K8sJobMode && job.Spec.Mode() != rayv1.SidecarMode {
+		return ""
+	}
+	const advice = "; wrap it as sh -c '...' to run all of it on the cluster"
+	file, err := syntax.NewParser().Parse(strings.NewReader(job.Spec.Entrypoint), "")
+	switch {
+	case err != nil:
+		return "The submitter's shell cannot read the entrypoint: " + err.Error() + "."
+	case len(file.Stmts) == 0:
+		return ""
+	}
+	first := file.Stmts[0]
+	if _, isPlain := first.Cmd.(*syntax.CallExpr); !isPlain || len(file.Stmts) > 1 || len(first.Redirs) > 0 || first.Background {
+		return "Only the entrypoint's first command reaches Ray, and the rest runs in the submitter" + advice + "."
+	}
+	return ""
+}
