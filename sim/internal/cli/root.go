@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime/debug"
+	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -29,7 +29,9 @@ type flags struct {
 // Main runs a command, and returns the exit status: 0 if all held, 1 if something did not, and 2 for
 // bad usage or input.
 func Main(ctx context.Context, version string, args []string, stdout, stderr io.Writer) int {
-	collectSeldom()
+	// A run keeps little and allocates much. Memory that is never touched makes the collector run
+	// seldom, and unlike a higher GOGC it does not multiply the heap of a large run.
+	defer runtime.KeepAlive(make([]byte, 96<<20))
 	var common flags
 	root := &cobra.Command{
 		Use:     "simrun",
@@ -65,12 +67,4 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 func wantsColour(out io.Writer) bool {
 	file, ok := out.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-// collectSeldom trades memory for speed, unless GOGC says otherwise. A run keeps little and allocates much.
-func collectSeldom() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(800)
-		debug.SetMemoryLimit(400 << 20)
-	}
 }

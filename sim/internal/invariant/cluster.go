@@ -22,6 +22,8 @@ type cluster struct {
 	service *service
 	// pods holds every head and worker that it has ever had.
 	pods registry[*pod]
+	// staying counts the pods that have not been deleted, by group.
+	staying map[string]int
 	// written holds the versions whose spec the operator wrote, and born is the horizon of the first.
 	written []*rayv1.RayCluster
 	born    time.Duration
@@ -61,7 +63,7 @@ func (m *Monitor) clusterNamed(name string) *cluster {
 func (m *Monitor) clusterChanged(commit *apiserver.Commit, obj *rayv1.RayCluster) {
 	if commit.Old == nil {
 		m.clusters.add(obj.UID, &cluster{
-			essences: essences{}, job: m.jobs.ownerOf(obj), service: m.services.ownerOf(obj), born: m.horizon(), headDied: never, hadTraffic: never,
+			essences: essences{}, staying: map[string]int{}, job: m.jobs.ownerOf(obj), service: m.services.ownerOf(obj), born: m.horizon(), headDied: never, hadTraffic: never,
 		})
 	}
 	c := m.clusters.get(obj.UID)

@@ -71,6 +71,7 @@ func (m *Monitor) podChanged(commit *apiserver.Commit, obj *corev1.Pod) {
 	}
 	if commit.Old == nil {
 		c.pods.add(obj.UID, &pod{Pod: obj, madeFrom: c.since(m.horizon()), deleted: kernel.Forever, gone: kernel.Forever, readyUntil: never})
+		c.staying[obj.Labels[rayapi.GroupLabel]]++
 	}
 	p := c.pods.get(obj.UID)
 	if commit.Deletes() {
@@ -78,6 +79,7 @@ func (m *Monitor) podChanged(commit *apiserver.Commit, obj *corev1.Pod) {
 			m.checkPodDeletion(c, p)
 		}
 		p.deleted = m.now()
+		c.staying[p.group()]--
 	}
 	if p.stays() && failures(obj) > failures(p.Pod) {
 		c.exits = append(c.exits, m.now())
@@ -125,6 +127,10 @@ func (m *Monitor) checkPodCreation(c *cluster, p *pod) {
 		return
 	}
 	m.reach(NoOvershoot)
+	// The count spares a large group a walk for each of its pods.
+	if replicas, hosts := target(&c.latest().Spec, p.group()); c.staying[p.group()] <= replicas*hosts {
+		return
+	}
 	have, most := c.workers(p.group(), (*pod).usable), 0
 	for _, version := range p.madeFrom {
 		replicas, hosts := target(&version.Spec, p.group())
@@ -143,8 +149,8 @@ const (
 )
 
 func (m *Monitor) checkChurn(c *cluster) {
-	c.creations = append(slices.DeleteFunc(c.creations, func(at time.Duration) bool { return at < m.now()-churnWindow }), m.now())
-	if len(c.creations) <= mostReplacements {
+	recent, _ := slices.BinarySearch(c.creations, m.now()-churnWindow)
+	if c.creations = append(c.creations[recent:], m.now()); len(c.creations) <= mostReplacements*sizeOf(&c.latest().Spec) {
 		return
 	}
 	size := 0

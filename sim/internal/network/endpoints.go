@@ -37,7 +37,7 @@ func (n *Network) serviceChanged(commit *apiserver.Commit) {
 		return
 	}
 	delete(n.slices, name)
-	n.propagate(func() { delete(n.addresses, name) })
+	n.propagate("", func() { delete(n.addresses, name) })
 }
 
 func (n *Network) podChanged(commit *apiserver.Commit) {
@@ -101,7 +101,7 @@ func (n *Network) sync(service *corev1.Service) {
 		slice.Labels, slice.Endpoints = labels, endpoints
 		n.api.Put(apiserver.Controller, slice)
 	}
-	n.propagate(func() { n.addresses[service.Name] = addresses })
+	n.propagate(service.Spec.Selector[rayapi.ClusterLabel], func() { n.addresses[service.Name] = addresses })
 }
 
 // endpointsOf lists a Service's endpoints, and the addresses of those that get connections.

@@ -53,7 +53,7 @@ func (n *Network) syncGateways() {
 		}
 		_, _ = n.api.UpdateStatus(apiserver.Controller, route)
 	}
-	n.propagate(func() { n.routes = routes })
+	n.propagate("", func() { n.routes = routes })
 }
 
 // BackendsOf lists the backends of all of a route's rules.

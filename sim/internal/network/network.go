@@ -15,8 +15,9 @@ const defaultPropagation = time.Second
 
 // Network is the cluster's network.
 type Network struct {
-	// OnChange is called whenever Addresses or Route may give another answer.
-	OnChange func()
+	// OnChange is called whenever Addresses or Route may give another answer, with the cluster that
+	// the Service selects, if it selects one.
+	OnChange func(cluster string)
 
 	kernel *kernel.Kernel
 	api    *apiserver.Server
@@ -45,7 +46,7 @@ type Backend struct {
 // New returns a network that watches api.
 func New(k *kernel.Kernel, api *apiserver.Server, world *scenario.World) *Network {
 	n := &Network{
-		OnChange: func() {}, kernel: k, api: api, world: world, random: k.Random("network"),
+		OnChange: func(string) {}, kernel: k, api: api, world: world, random: k.Random("network"),
 		selecting: map[string][]string{}, syncing: map[string]bool{}, slices: map[string]string{},
 		addresses: map[string][]string{}, routes: map[string][]Backend{},
 	}
@@ -65,12 +66,12 @@ func (n *Network) Addresses(service string) []string { return n.addresses[servic
 // Route returns the backends to which an HTTPRoute's gateway sends requests at present.
 func (n *Network) Route(name string) []Backend { return n.routes[name] }
 
-func (n *Network) propagate(apply func()) {
+func (n *Network) propagate(cluster string, apply func()) {
 	now := n.kernel.Elapsed()
 	n.settled = max(n.settled, now+n.random.Around(n.world.Propagation.Or(defaultPropagation)))
 	n.kernel.After(n.settled-now, func() {
 		apply()
-		n.OnChange()
+		n.OnChange(cluster)
 	})
 }
 

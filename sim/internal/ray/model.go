@@ -45,6 +45,8 @@ type Model struct {
 	runs      int
 	hurried   bool
 	waiters   []waiter
+	// seekers are the waiters for a GCS, by the name of their cluster. There may be thousands.
+	seekers   map[string][]waiter
 	followers []*follower
 	faults    []*fault
 }
@@ -53,9 +55,9 @@ type Model struct {
 func New(k *kernel.Kernel, api *apiserver.Server, nodes *kubelet.Kubelet, net *network.Network, world *scenario.World) *Model {
 	m := &Model{
 		OnChange: func() {}, kernel: k, api: api, kubelet: nodes, network: net, world: world, random: k.Random("ray"),
-		nodes: map[string]*Node{}, byCluster: map[types.UID][]*Node{}, stored: map[Storage]*Session{},
+		nodes: map[string]*Node{}, byCluster: map[types.UID][]*Node{}, stored: map[Storage]*Session{}, seekers: map[string][]waiter{},
 	}
-	nodes.Launch, net.OnChange = m.launch, m.Recheck
+	nodes.Launch, net.OnChange = m.launch, m.recheckCluster
 	return m
 }
 
@@ -71,7 +73,7 @@ func (m *Model) launch(process *kubelet.Process) bool {
 	case process.Container.Name == rayapi.CertificateContainer:
 		m.awaitCertificate(process)
 	case process.Container.Name == rayapi.WaitContainer:
-		m.await(process, func() bool { return m.gcsOf(process) != nil }, func() { process.ExitAfter(m.random.Around(time.Second), 0) })
+		m.awaitGCS(process, func() { process.ExitAfter(m.random.Around(time.Second), 0) })
 	case process.Container.Name == rayapi.AutoscalerContainer:
 		// It ignores SIGTERM, so its pod takes the whole grace period to go.
 		process.OnTerminate = func() {}
@@ -91,25 +93,39 @@ type waiter struct {
 }
 
 func (m *Model) await(process *kubelet.Process, ready func() bool, then func()) {
-	if ready() {
-		process.After(0, then)
-		return
+	if w := (waiter{process, ready, then}); !w.isOver() {
+		m.waiters = append(m.waiters, w)
 	}
-	m.waiters = append(m.waiters, waiter{process, ready, then})
 }
 
-// Recheck lets whatever waits look again.
+func (m *Model) awaitGCS(process *kubelet.Process, then func()) {
+	cluster := process.Pod.Labels[rayapi.ClusterLabel]
+	if w := (waiter{process, func() bool { return m.gcsOf(process) != nil }, then}); !w.isOver() {
+		m.seekers[cluster] = append(m.seekers[cluster], w)
+	}
+}
+
+// isOver lets the waiter go on if it can.
+func (w waiter) isOver() bool {
+	if !w.process.Alive() {
+		return true
+	}
+	ready := w.ready()
+	if ready {
+		w.process.After(0, w.then)
+	}
+	return ready
+}
+
+// recheckCluster is Recheck for when a cluster's GCS may have come within reach.
+func (m *Model) recheckCluster(name string) {
+	m.seekers[name] = slices.DeleteFunc(m.seekers[name], waiter.isOver)
+	m.Recheck()
+}
+
+// Recheck lets whatever waits for something else than a GCS look again.
 func (m *Model) Recheck() {
-	m.waiters = slices.DeleteFunc(m.waiters, func(w waiter) bool {
-		if !w.process.Alive() {
-			return true
-		}
-		ready := w.ready()
-		if ready {
-			w.process.After(0, w.then)
-		}
-		return ready
-	})
+	m.waiters = slices.DeleteFunc(m.waiters, waiter.isOver)
 	m.kernel.Notice()
 	m.OnChange()
 }
@@ -155,12 +171,7 @@ func (m *Model) Head(cluster types.UID) *Node {
 
 // NodeOf returns the living node in a pod, or nil.
 func (m *Model) NodeOf(pod *corev1.Pod) *Node {
-	for _, node := range m.byCluster[ClusterOf(pod)] {
-		if node.Pod.UID == pod.UID {
-			return node
-		}
-	}
-	return nil
+	return m.nodes[pod.Status.PodIP]
 }
 
 // Jobs returns every job that any head ever accepted, in that order.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/raykeeper/raykeeper/sim/internal/kernel"
 	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
 const (
@@ -126,7 +127,7 @@ func (m *Model) startHead(process *kubelet.Process) {
 	process.After(start/4, func() {
 		n.Session, restored = m.sessionIn(storage)
 		n.Session.head = n
-		m.Recheck()
+		m.recheckCluster(n.Pod.Labels[rayapi.ClusterLabel])
 	})
 	process.After(start+time.Millisecond, func() {
 		n.open, n.openedAt = true, m.kernel.Elapsed()
@@ -146,17 +147,13 @@ func (m *Model) startHead(process *kubelet.Process) {
 func (m *Model) startWorker(process *kubelet.Process) {
 	n := m.newNode(process, false)
 	n.giveUp = process.ExitAfter(defaultReconnect, 1)
-	n.seekHead(func() { process.After(m.random.Between(4*time.Second, 8*time.Second), n.join) })
-}
-
-func (n *Node) seekHead(then func()) {
-	n.model.await(n.process, func() bool { return n.model.gcsOf(n.process) != nil }, then)
+	m.awaitGCS(process, func() { process.After(m.random.Between(4*time.Second, 8*time.Second), n.join) })
 }
 
 func (n *Node) join() {
 	switch head := n.model.gcsOf(n.process); {
 	case head == nil:
-		n.seekHead(n.join)
+		n.model.awaitGCS(n.process, n.join)
 	case head.token != "" && head.token != n.token:
 		n.process.ExitAfter(16*time.Second, 1)
 	case n.Session == nil:
@@ -185,7 +182,7 @@ func (n *Node) loseHead() {
 		patience = time.Duration(seconds) * time.Second
 	}
 	n.giveUp = n.process.ExitAfter(patience+2*time.Second, 1)
-	n.seekHead(n.join)
+	n.model.awaitGCS(n.process, n.join)
 }
 
 func (n *Node) died() {

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/raykeeper/raykeeper/sim/internal/fieldpath"
 )
@@ -52,6 +54,9 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value) {
 	}
 }
 
+// hugeExponent matches quantities such as 1e-999999999, which take hours to parse.
+var hugeExponent = regexp.MustCompile(`[eE][-+]?\d{3,}\s*$`)
+
 func isOwnStruct(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && t.PkgPath() == reflect.TypeFor[Step]().PkgPath()
 }
@@ -62,6 +67,10 @@ func (d *decoder) decodeValue(node *yaml.Node, into reflect.Value) {
 		value.decodeNode(d, node)
 		return
 	case json.Unmarshaler:
+		if _, isQuantity := value.(*resource.Quantity); isQuantity && hugeExponent.MatchString(node.Value) {
+			d.fail(node, fmt.Errorf("the exponent of %.40q is out of range", node.Value))
+			return
+		}
 		d.fail(node, value.UnmarshalJSON(d.json(node)))
 		return
 	case encoding.TextUnmarshaler:

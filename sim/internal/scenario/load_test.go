@@ -41,6 +41,8 @@ var mistakes = map[string]struct{ text, want string }{
 	"too many pods":     {"manifests:\n  - file: manifests/cluster.yaml\n    set:\n      spec.workerGroupSpecs[0].numOfHosts: 1000000\n", "s.yaml:4: the object asks for 2000000 pods"},
 	"too many steps":    {"steps:\n" + strings.Repeat("  - wait: 1s\n", mostSteps+1), "s.yaml:2: the scenario has 10001 steps"},
 	"too deep":          {"about: " + strings.Repeat("[", 20_000), "s.yaml:1: invalid YAML: exceeded max depth"},
+	"too many values":   {"about: [" + strings.Repeat("1,", mostMarks) + "]", "s.yaml:1: the file has over 400000"},
+	"huge exponent":     {"steps:\n  - edit: {object: raycluster/a, set: {status.desiredCPU: \"1e-999999999\"}}\n", "s.yaml:2: the exponent"},
 	"alias in itself":   {"steps:\n  - edit: {object: rayjob/a, set: {metadata.labels: &a {x: *a}}}\n", "s.yaml:2:"},
 }
 

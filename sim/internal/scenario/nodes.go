@@ -19,6 +19,7 @@ import (
 const (
 	mostValues    = 1_000_000
 	deepestValue  = 100
+	mostMarks     = 400_000
 	mostErrors    = 100
 	mostSteps     = 10_000
 	mostPods      = 20_000
@@ -55,8 +56,12 @@ func (d *decoder) documents(content []byte) []*yaml.Node {
 		return nil
 	}
 	// The parser keeps a node for each value, so their number has to be bounded before it starts.
-	if values := bytes.Count(content, []byte(",")) + bytes.Count(content, []byte("\n")); values > mostValues {
-		d.fail(&yaml.Node{Line: 1}, fmt.Errorf("the file has over %d lines and commas", mostValues))
+	marks := 0
+	for _, mark := range []string{"\n", "\r", ",", "[", "{", "-", "?"} {
+		marks += bytes.Count(content, []byte(mark))
+	}
+	if marks > mostMarks {
+		d.fail(&yaml.Node{Line: 1}, fmt.Errorf("the file has over %d line ends, commas, dashes and brackets", mostMarks))
 		return nil
 	}
 	var documents []*yaml.Node
