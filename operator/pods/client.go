@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -50,10 +51,13 @@ func (r *apiRuntime) Forget(cluster types.NamespacedName) {
 	delete(r.ledgers, cluster)
 }
 
-func (r *apiRuntime) Begin(cluster types.NamespacedName) {
-	if ledger := r.ledger(cluster); !ledger.used {
-		ledger.complete, ledger.used = true, true
+func (r *apiRuntime) Begin(cluster types.NamespacedName) bool {
+	ledger := r.ledger(cluster)
+	if ledger.used {
+		return false
 	}
+	ledger.complete, ledger.used = true, true
+	return true
 }
 
 func (r *apiRuntime) List(ctx context.Context, cluster types.NamespacedName) (View, error) {
@@ -103,27 +107,30 @@ func (r *apiRuntime) Create(ctx context.Context, pods []*corev1.Pod) []error {
 		return nil
 	}
 	ledger := r.ledger(clusterOf(pods[0]))
-	errs := make([]error, len(pods))
+	errs, sent := make([]error, len(pods)), make([]time.Time, len(pods))
 	for i, pod := range pods {
 		errs[i] = r.name(ledger, pod)
 	}
 	r.fanout(len(pods), func(i int) {
 		if errs[i] == nil {
+			sent[i] = r.clock.Now()
 			errs[i] = r.api.Create(ctx, pods[i])
 		}
 	})
 	for i, pod := range pods {
-		ledger.created(pod, errs[i], r.clock.Now())
+		if !sent[i].IsZero() {
+			ledger.created(pod, errs[i], sent[i], r.clock.Now())
+		}
 	}
 	return errs
 }
 
-func (r *apiRuntime) name(ledger *ledger, pod *corev1.Pod) error {
+func (r *apiRuntime) name(ledger *ledger, pod *corev1.Pod) (err error) {
 	if pod.Name == "" {
-		pod.Name = ledger.takeUnusedName(pod, r.clock.Now())
+		pod.Name, err = ledger.claim(pod, r.clock.Now())
 	}
-	if pod.Name != "" {
-		return nil
+	if pod.Name != "" || err != nil {
+		return err
 	}
 	ending, err := suffix.Random(r.entropy)
 	pod.Name = pod.GenerateName + ending

@@ -28,7 +28,7 @@ type ledger struct {
 	ahead          map[types.UID]*entry
 	// gone holds pods that the cache still has and the API server no longer does.
 	gone   map[types.UID]bool
-	unused []unusedName
+	failed []failedCreate
 }
 
 // entry is a version of a pod that the cache has not reached.
@@ -39,14 +39,15 @@ type entry struct {
 	wasCached bool
 }
 
-// unusedName is the name of a create that failed. The next pod for that slot takes it: if the first
-// request is still in flight only one of them succeeds, and if it was refused, the refusal reads the
-// same each time and causes no status write.
-type unusedName struct {
+// failedCreate is a create that made no pod, as far as is known.
+type failedCreate struct {
 	slot slot
 	name string
-	// until is zero for a refused name. Any other may belong to a pod that came and went unseen.
-	until time.Time
+	// inFlightUntil is zero if the request was refused. The next pod for that slot then takes the name, so that
+	// the refusal reads the same each time and causes no status write. Any other request may yet be applied,
+	// or its pod may have come and gone unseen: the slot stays empty until then, and the name is not used again.
+	inFlightUntil time.Time
+	err           error
 }
 
 type slot struct{ prefix, group, replica, host string }
@@ -81,8 +82,8 @@ func (l *ledger) overlay(cached []*corev1.Pod) View {
 		}
 	}
 	slices.SortFunc(pods, byName)
-	l.unused = slices.DeleteFunc(l.unused, func(unused unusedName) bool {
-		_, used := slices.BinarySearchFunc(pods, unused.name, func(pod *corev1.Pod, name string) int { return strings.Compare(pod.Name, name) })
+	l.failed = slices.DeleteFunc(l.failed, func(f failedCreate) bool {
+		_, used := slices.BinarySearchFunc(pods, f.name, func(pod *corev1.Pod, name string) int { return strings.Compare(pod.Name, name) })
 		return used
 	})
 	return View{Pods: pods, Complete: l.complete, Unconfirmed: len(l.ahead) > 0}
@@ -136,36 +137,42 @@ func (l *ledger) note(pod *corev1.Pod, now time.Time) {
 	l.ahead[pod.UID] = &entry{pod: pod, since: now}
 }
 
-func (l *ledger) created(pod *corev1.Pod, err error, now time.Time) {
+func (l *ledger) created(pod *corev1.Pod, err error, sent, now time.Time) {
 	switch {
 	case err == nil:
 		l.note(pod, now)
 	case apierrors.IsAlreadyExists(err):
 		l.complete = false
 	case apiwrite.Refused(err):
-		l.keepName(pod, time.Time{})
+		l.keep(pod, time.Time{}, err)
 	default:
-		l.complete = false
-		l.keepName(pod, now.Add(inFlight))
+		if l.complete = false; apiwrite.MayBeInFlight(err) {
+			l.keep(pod, sent.Add(inFlight), err)
+		}
 	}
 }
 
-func (l *ledger) keepName(pod *corev1.Pod, until time.Time) {
+// keep leaves out a pod with a fixed name, whose create can simply be repeated.
+func (l *ledger) keep(pod *corev1.Pod, inFlightUntil time.Time, err error) {
 	if pod.GenerateName != "" {
-		l.unused = append(l.unused, unusedName{slotOf(pod), pod.Name, until})
+		l.failed = append(l.failed, failedCreate{slotOf(pod), pod.Name, inFlightUntil, err})
 	}
 }
 
-func (l *ledger) takeUnusedName(pod *corev1.Pod, now time.Time) string {
-	l.unused = slices.DeleteFunc(l.unused, func(unused unusedName) bool { return !unused.until.IsZero() && now.After(unused.until) })
+// claim returns the name that a pod is to have, if it is not a new one, or why the pod cannot be made yet.
+func (l *ledger) claim(pod *corev1.Pod, now time.Time) (string, error) {
+	l.failed = slices.DeleteFunc(l.failed, func(f failedCreate) bool { return !f.inFlightUntil.IsZero() && !now.Before(f.inFlightUntil) })
 	wanted := slotOf(pod)
-	i := slices.IndexFunc(l.unused, func(unused unusedName) bool { return unused.slot == wanted })
+	i := slices.IndexFunc(l.failed, func(f failedCreate) bool { return f.slot == wanted })
 	if i < 0 {
-		return ""
+		return "", nil
 	}
-	name := l.unused[i].name
-	l.unused = slices.Delete(l.unused, i, i+1)
-	return name
+	earlier := l.failed[i]
+	if !earlier.inFlightUntil.IsZero() {
+		return "", earlier.err
+	}
+	l.failed = slices.Delete(l.failed, i, i+1)
+	return earlier.name, nil
 }
 
 func (l *ledger) deleted(pod *corev1.Pod, now time.Time) {
@@ -173,7 +180,7 @@ func (l *ledger) deleted(pod *corev1.Pod, now time.Time) {
 	grace := ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	terminating := *pod
 	terminating.DeletionGracePeriodSeconds = &grace
-	terminating.DeletionTimestamp = ptr.To(metav1.NewTime(now.Add(time.Duration(grace) * time.Second).Truncate(time.Second)))
+	terminating.DeletionTimestamp = new(metav1.NewTime(now.Add(time.Duration(grace) * time.Second).Truncate(time.Second)))
 	l.note(&terminating, now)
 	l.ahead[pod.UID].wasCached = known == nil || known.wasCached
 }

@@ -22,8 +22,8 @@ type Runtime interface {
 	// Refresh returns a cluster's pods from the API server. Later views are no older.
 	Refresh(ctx context.Context, cluster types.NamespacedName) (View, error)
 	// Begin says that no earlier operator can have made a pod for a cluster. Unless this Runtime has
-	// made or read any, its views are then complete without a Refresh.
-	Begin(cluster types.NamespacedName)
+	// made or read any, its views are then complete without a Refresh, and it returns true.
+	Begin(cluster types.NamespacedName) bool
 	// Create makes pods of one cluster, and returns each one's error in the same order. A pod without
 	// a name gets one from its GenerateName.
 	Create(ctx context.Context, pods []*corev1.Pod) []error

@@ -5,6 +5,7 @@ package apiwrite
 import (
 	"errors"
 	"net/http"
+	"syscall"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -19,6 +20,12 @@ func Refused(err error) bool {
 	}
 	code := status.Status().Code
 	return code >= http.StatusBadRequest && code < http.StatusInternalServerError && code != http.StatusRequestTimeout
+}
+
+// MayBeInFlight reports whether a write that failed with err may still be applied: no answer came, or only that time had run out.
+func MayBeInFlight(err error) bool {
+	var status apierrors.APIStatus
+	return !errors.As(err, &status) && !errors.Is(err, syscall.ECONNREFUSED) || apierrors.IsTimeout(err) || apierrors.IsServerTimeout(err)
 }
 
 // Older reports whether a was stored before b. Both must be of one kind.

@@ -84,6 +84,9 @@ func NewRunner[T client.Object, S, M any](env *Env, kind Kind[T, S, M]) *Runner[
 func (r *Runner[T, S, M]) Reconcile(ctx context.Context, request reconcile.Request) (reconcile.Result, error) {
 	record := r.record(request.NamespacedName)
 	obj, err := r.load(ctx, request.NamespacedName, record)
+	if errors.Is(err, errGoneUnseen) {
+		return reconcile.Result{}, nil
+	}
 	if apierrors.IsNotFound(err) {
 		r.forget(request.NamespacedName)
 		return reconcile.Result{}, nil
@@ -131,6 +134,9 @@ func (r *Runner[T, S, M]) forget(key types.NamespacedName) {
 	}
 }
 
+// errGoneUnseen keeps the record of a deleted object until the cache agrees, or the next pass would believe the cache.
+var errGoneUnseen = errors.New("the object has gone, and the cache still has it")
+
 // load returns the newest version known, so that a pass never works from before the last one's writes.
 func (r *Runner[T, S, M]) load(ctx context.Context, key types.NamespacedName, record *record[T, S, M]) (T, error) {
 	obj := r.kind.New()
@@ -139,7 +145,9 @@ func (r *Runner[T, S, M]) load(ctx context.Context, key types.NamespacedName, re
 	}
 	if record.reload {
 		live := r.kind.New()
-		if err := r.env.API.Live.Get(ctx, key, live); err != nil {
+		if err := r.env.API.Live.Get(ctx, key, live); apierrors.IsNotFound(err) {
+			return obj, errGoneUnseen
+		} else if err != nil {
 			return obj, fmt.Errorf("reading from the API server: %w", err)
 		}
 		record.remember(live)

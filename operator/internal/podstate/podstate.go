@@ -30,6 +30,14 @@ func Ready(pod *corev1.Pod) bool {
 	return !Terminating(pod) && pod.Status.Phase == corev1.PodRunning && ready != nil && ready.Status == corev1.ConditionTrue
 }
 
+// Unreported reports whether a pod's node has gone silent. The control plane then marks the pod unready,
+// and leaves its containers as the kubelet last described them.
+func Unreported(pod *corev1.Pod) bool {
+	ready, ray := Condition(pod, corev1.PodReady), Ray(pod)
+	return ready != nil && ready.Status != corev1.ConditionTrue && ray != nil && ray.Ready &&
+		ready.Reason != "ContainersNotReady" && ready.Reason != "ReadinessGatesNotReady"
+}
+
 // Terminating reports whether a pod is being deleted.
 func Terminating(pod *corev1.Pod) bool {
 	return pod.DeletionTimestamp != nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -166,10 +167,11 @@ func listPods(pods []*corev1.Pod) string {
 	if len(pods) == 1 {
 		return "pod " + pods[0].Name
 	}
-	text := "pods " + pods[0].Name
-	for _, pod := range pods[1:min(len(pods), named)] {
-		text += ", " + pod.Name
+	var names []string
+	for _, pod := range pods[:min(len(pods), named)] {
+		names = append(names, pod.Name)
 	}
+	text := "pods " + strings.Join(names, ", ")
 	if len(pods) > named {
 		text += fmt.Sprintf(" and %d more", len(pods)-named)
 	}

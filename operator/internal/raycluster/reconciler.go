@@ -110,11 +110,8 @@ func reconcileCluster(ctx context.Context, p *clusterPass) error {
 		if !s.intent.faults.Any() {
 			around, err = ensureChildren(ctx, p, s)
 		}
-		if isBrandNew(p, s, around) {
-			p.Pods.Begin(client.ObjectKeyFromObject(cluster))
-			if view, err := p.Pods.List(ctx, client.ObjectKeyFromObject(cluster)); err == nil {
-				s = observe(p, view)
-			}
+		if isBrandNew(p, s, around) && p.Pods.Begin(client.ObjectKeyFromObject(cluster)) {
+			s.view.Complete, s.brandNew = true, true
 		}
 		var podErr error
 		s, podErr = managePods(ctx, p, s, !around.missing.Exists())
@@ -168,6 +165,12 @@ func managePods(ctx context.Context, p *clusterPass, s *situation, mayCreate boo
 		next = p.Memory.refusals.pace(&p.Context, decide(s), mayCreate)
 	}
 	p.WakeAt(next.wake)
+	if next.creates() && !s.brandNew {
+		// For a cluster that has gone unseen, pods would be made as fast as the garbage collector deletes them.
+		if err := p.Confirm(ctx); err != nil {
+			return s, err
+		}
+	}
 
 	err := errors.Join(releaseOnlyHead(ctx, p, s), markFormed(ctx, p, next.formed))
 	if !next.changesPods() {

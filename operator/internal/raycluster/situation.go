@@ -23,6 +23,8 @@ type situation struct {
 	intent  *intent
 	adopted adoption
 	view    pods.View
+	// brandNew means that this is the first pass to get as far as pods.
+	brandNew bool
 
 	// own holds the cluster's pods. heads, oldest first, and workers, by group, divide them.
 	own     []*corev1.Pod

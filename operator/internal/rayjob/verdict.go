@@ -8,6 +8,7 @@ import (
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 )
 
 const (
@@ -52,6 +53,9 @@ func judge(a *attempt) judgement {
 		return judgement{ending: overdue}
 	case a.loss != "":
 		return judgement{ending: failure(rayv1.AppFailed, headLost+": %s", a.loss)}
+	case a.ray.outcome == silent && a.silentTooLong(a.ray.outage.Since) && !a.survivesHead() && a.head != nil && podstate.Unreported(a.head):
+		// Kubernetes would delete the pod only a little later, and then a retry would be allowed.
+		return judgement{ending: failure(rayv1.AppFailed, headLost+": its node %s has stopped reporting", a.head.Spec.NodeName)}
 	case a.ray.outcome == silent && a.silentTooLong(a.ray.outage.Since):
 		return judgement{ending: a.checkTimeout(a.ray.outage.Err)}
 	case a.ray.outcome == unknown && a.submitter.ended() && !a.now.Before(pass.After(a.submitter.endedAt, submissionInFlight)):

@@ -63,13 +63,17 @@ func countReplicas(pods []*pod) int {
 
 func (m *Monitor) podChanged(commit *apiserver.Commit, obj *corev1.Pod) {
 	c := m.clusters.ownerOf(obj)
+	if len(obj.OwnerReferences) == 0 {
+		// Services and Ray's autoscaler go by the label, so such a pod is part of that cluster.
+		c = m.clusterNamed(obj.Labels[rayapi.ClusterLabel])
+	}
 	if c == nil || !rayapi.IsNode(obj) {
 		if commit.Actor == apiserver.Operator && commit.Deletes() {
 			m.failf(JustifiedDeletion, "the operator deleted pod %s, which belongs to no cluster", obj.Name)
 		}
 		return
 	}
-	if commit.Old == nil {
+	if c.pods.get(obj.UID) == nil {
 		c.pods.add(obj.UID, &pod{Pod: obj, madeFrom: c.since(m.horizon()), deleted: kernel.Forever, gone: kernel.Forever, readyUntil: never})
 		c.staying[obj.Labels[rayapi.GroupLabel]]++
 	}

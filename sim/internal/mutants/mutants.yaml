@@ -33,7 +33,7 @@
 - name: lost-create-repeated
   scenario: lost-create-makes-no-second-head
   edits:
-    - {file: pods/ledger.go, replace: "l.complete = false\n\t\tl.keepName(pod, now.Add(inFlight))", with: ""}
+    - {file: pods/ledger.go, replace: "if l.complete = false; apiwrite.MayBeInFlight(err) {", with: "if false {"}
 - name: lost-node-freezes-group
   scenario: worker-on-lost-node
   edits:
