@@ -3,6 +3,7 @@ package check
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -115,7 +116,7 @@ func (c *Checker) story(s *subject, d disaster) *scenario.Scenario {
 			HealthyCode: true, ImagePull: new(lasting(a.ImagePull)), RayStart: new(lasting(a.RayStart)), ServeImport: new(lasting(a.ServeImport)),
 			Driver: &scenario.Driver{Runs: new(lasting(a.JobRuns)), ExitCode: new(int32(0))},
 		},
-		Manifests: append(s.support[:len(s.support):len(s.support)], s.obj),
+		Manifests: append(slices.Clip(s.support), s.obj),
 	}
 	if d.atStart != nil {
 		usual := scenario.World{ImagePull: story.World.ImagePull, Images: []scenario.Image{}, Quota: new(scenario.Unlimited)}

@@ -146,6 +146,8 @@ func (d *decoder) decodeScalar(node *yaml.Node, into reflect.Value) {
 		d.fail(node, fmt.Errorf("expected a string: put %s in quotes", node.Value))
 	case kind == reflect.String:
 		into.SetString(node.Value)
+	case node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0:
+		d.fail(node, fmt.Errorf("expected %s, found the string %q: take it out of its quotes", kind, node.Value))
 	case kind == reflect.Bool:
 		if node.Decode(into.Addr().Interface()) != nil {
 			d.fail(node, fmt.Errorf("expected true or false, found %q", node.Value))

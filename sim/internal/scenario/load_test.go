@@ -43,6 +43,9 @@ var mistakes = map[string]struct{ text, want string }{
 	"too deep":          {"about: " + strings.Repeat("[", 20_000), "s.yaml:1: invalid YAML: exceeded max depth"},
 	"too many values":   {"about: [" + strings.Repeat("1,", mostMarks) + "]", "s.yaml:1: the file has over 400000"},
 	"huge exponent":     {"steps:\n  - edit: {object: raycluster/a, set: {status.desiredCPU: \"1e-999999999\"}}\n", "s.yaml:2: the exponent"},
+	"no-break space":    {"about:\u00a0x\nsteps: [wait: 1s]\n", "s.yaml:1: invalid YAML: the line has a no-break space"},
+	"fence":             {"```yaml\nsteps: [wait: 1s]\n```\n", "s.yaml:1: invalid YAML: the line is a Markdown fence"},
+	"string for number": {"seed: \"7\"\nsteps: [wait: 1s]\n", "s.yaml:1: expected uint64, found the string \"7\": take it out of its quotes"},
 	"alias in itself":   {"steps:\n  - edit: {object: rayjob/a, set: {metadata.labels: &a {x: *a}}}\n", "s.yaml:2:"},
 }
 

@@ -81,18 +81,30 @@ func (d *decoder) documents(content []byte) []*yaml.Node {
 	}
 }
 
+// slips are what copying and pasting does to YAML.
+var slips = []struct {
+	pattern *regexp.Regexp
+	cause   string
+}{
+	{regexp.MustCompile(`^ *\t`), "the line is indented with a tab, and YAML takes only spaces"},
+	{regexp.MustCompile(`(^ *|[:-])\x{a0}`), "the line has a no-break space where YAML needs a plain one"},
+	{regexp.MustCompile("^```"), "the line is a Markdown fence"},
+}
+
 func (d *decoder) failSyntax(content []byte, err error) {
 	line := 1
 	if parts := syntaxErrorPattern.FindStringSubmatch(err.Error()); parts != nil {
 		line, _ = strconv.Atoi(parts[1])
 		err = errors.New("invalid YAML: " + parts[2])
 	}
-	// The parser blames a tab on the line before it, or on a character that it does not name.
+	// The parser blames these on a line nearby, or on a character that it does not name.
 	lines := bytes.SplitN(content, []byte("\n"), line+2)
-	for i := max(line-1, 0); i < min(line+1, len(lines)); i++ {
-		if bytes.HasPrefix(bytes.TrimLeft(lines[i], " "), []byte("\t")) {
-			line, err = i+1, errors.New("invalid YAML: the line is indented with a tab, and YAML takes only spaces")
-			break
+	for i := max(line-2, 0); i < min(line+1, len(lines)); i++ {
+		for _, slip := range slips {
+			if slip.pattern.Match(lines[i]) {
+				d.fail(&yaml.Node{Line: i + 1}, errors.New("invalid YAML: "+slip.cause))
+				return
+			}
 		}
 	}
 	d.fail(&yaml.Node{Line: max(line, 1)}, err)
