@@ -48,7 +48,9 @@ func (c *Checker) Compare(ctx context.Context, old, updated []scenario.Document)
 			continue
 		}
 		after, outcome := newSubject(doc, updated), &Outcome{Disaster: Edit, Effect: Create}
-		if at := indexOf(doc, old); at >= 0 {
+		if at := indexOf(doc, old); at >= 0 && kinds.Of(doc.Object) == kinds.RayCronJob {
+			outcome.Effect, after.notes = Nothing, []string{"An edit to a RayCronJob applies from its next job, and is not simulated."}
+		} else if at >= 0 {
 			before := newSubject(&old[at], old)
 			shrink(c.Assume.GroupPods, before, after)
 			outcome = c.playEdit(before, after, isSuspended(doc) && !isSuspended(&old[at]))

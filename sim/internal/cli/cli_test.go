@@ -92,6 +92,12 @@ func TestBadUsageAndInputExitWithTwo(t *testing.T) {
 	simrun(t, "check", "--fail-on", "leek", "a.yaml").has(t, 2, `the nearest valid one is "leak"`)
 }
 
+func TestAnEditCannotGetRoundTheLimitOnPods(t *testing.T) {
+	cluster := file(t, "cluster.yaml", edited(t, "cluster.yaml"))
+	story := "manifests: [" + cluster + "]\nsteps:\n  - edit: {object: raycluster/demo, set: {\"spec.workerGroupSpecs[0].numOfHosts\": 1000000}}\n"
+	simrun(t, "run", file(t, "s.yaml", story)).has(t, 1, "s.yaml:3: edit: the object asks for 2000000 pods, and the limit is 20000")
+}
+
 func TestJUnitHasACaseForEachRun(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "report.xml")
 	simrun(t, "run", "--junit", path, "slow-image-pull", file(t, "a<b&c.yaml", failing)).has(t, 1)

@@ -104,7 +104,7 @@ func (d *decoder) changedFile(node *yaml.Node) Manifests {
 	before := len(d.errors)
 	changes := d.changes(members["set"], kinds.Of(targets[0]))
 	if len(d.errors) == before {
-		d.fail(members["set"], cmp.Or(changes.Apply(targets[0]), checkSize(targets[0])))
+		d.fail(members["set"], cmp.Or(changes.Apply(targets[0]), CheckSize(targets[0])))
 	}
 	return objects
 }
@@ -142,7 +142,7 @@ func (d *decoder) object(node *yaml.Node) Manifests {
 	if obj.GetName() == "" {
 		d.fail(node, errors.New("the object has no metadata.name"))
 	}
-	d.fail(node, checkSize(obj))
+	d.fail(node, CheckSize(obj))
 	forgetServer(obj)
 	return Manifests{obj}
 }
@@ -170,7 +170,8 @@ func (d *decoder) withoutStatus(object *yaml.Node) *yaml.Node {
 	return rest
 }
 
-func checkSize(obj client.Object) error {
+// CheckSize refuses an object that asks for more pods than a run can take.
+func CheckSize(obj client.Object) error {
 	if spec := rayapi.ClusterSpec(obj); spec != nil {
 		if pods := rayapi.Workers(spec); pods > mostPods {
 			return fmt.Errorf("the object asks for %d pods, and the limit is %d", pods, mostPods)

@@ -62,6 +62,9 @@ func (r *run) Create(_ context.Context, obj client.Object) error {
 }
 
 func (r *run) Update(_ context.Context, obj client.Object) error {
+	if err := scenario.CheckSize(obj); err != nil {
+		return err
+	}
 	_, err := r.API.Update(apiserver.User, obj)
 	return err
 }
