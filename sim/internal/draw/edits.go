@@ -53,10 +53,11 @@ func ofKind(kind *kinds.Kind, do action) action {
 // edits are what users and other controllers write.
 var edits = []action{
 	ofGroups(scale), ofGroups(changeImage), ofGroups(changeImage), ofGroups(changeGroups), ofGroups(changeBounds), ofGroups(changeLabels),
-	suspend, suspend, queue, autoscale, deleteObject, spoil,
+	suspend, suspend, queue, autoscale, autoscale, autoscaleThenEdit, deleteObject, spoil,
 	ofKind(kinds.RayCluster, changeStrategy),
 	ofKind(kinds.RayJob, stopInRay), ofKind(kinds.RayJob, deleteChild),
 	ofKind(kinds.RayService, changeServeConfig), ofKind(kinds.RayService, upgradeWithConfig), ofKind(kinds.RayService, upgradeAndRevert),
+	ofKind(kinds.RayService, upgradeWithConfig), ofKind(kinds.RayService, upgradeAndRevert),
 	ofKind(kinds.RayService, changeService), ofKind(kinds.RayService, deleteChild),
 }
 
@@ -131,6 +132,15 @@ func autoscale(d dice, s subject) []scenario.Step {
 	return fault(scenario.Fault{Autoscale: &scenario.Autoscale{Cluster: d.clusterOf(s), Group: s.anyGroup(d), To: int32(d.below(5))}})
 }
 
+// autoscaleThenEdit makes the autoscaler and the user write to one cluster.
+func autoscaleThenEdit(d dice, s subject) []scenario.Step {
+	steps := autoscale(d, s)
+	if steps == nil {
+		return nil
+	}
+	return append(append(steps, d.pause()), ofGroups(pick[action](d, changeGroups, changeBounds, scale))(d, s)...)
+}
+
 func deleteObject(d dice, s subject) []scenario.Step {
 	return d.thenUndo([]scenario.Step{{Delete: s.ref()}}, []scenario.Step{{Apply: scenario.Manifests{s.object}}})
 }
@@ -174,7 +184,11 @@ func upgradeWithConfig(d dice, s subject) []scenario.Step {
 }
 
 func upgradeAndRevert(d dice, s subject) []scenario.Step {
-	return append(edit(s, headImage(s, "ray:2")), scenario.Step{Wait: new(d.seconds(1, 20, 33, 36, 45, 55))}, edit(s, headImage(s, pick(d, "ray:1", "ray:3")))[0])
+	meanwhile := scenario.Step{Wait: new(d.seconds(1, 20, 30, 33))}
+	if strategy := s.object.(*rayv1.RayService).Spec.UpgradeStrategy; strategy != nil && strategy.ClusterUpgradeOptions != nil {
+		meanwhile = await(s, "status.pendingServiceStatus.trafficRoutedPercent", pick(d, "50", "50", "100"))
+	}
+	return append(edit(s, headImage(s, "ray:2")), meanwhile, edit(s, headImage(s, pick(d, "ray:1", "ray:1", "ray:3")))[0])
 }
 
 func changeService(d dice, s subject) []scenario.Step {

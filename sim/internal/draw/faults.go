@@ -57,13 +57,19 @@ var workloadFaults = []action{
 	ofPods(func(d dice, s subject) []scenario.Step {
 		return fault(scenario.Fault{BreakDashboard: &scenario.BreakDashboard{Cluster: d.clusterOf(s), Hang: d.oneIn(2), For: d.lasting()}})
 	}),
-	ofKind(kinds.RayJob, func(d dice, s subject) []scenario.Step {
-		return fault(scenario.Fault{CutLogs: &scenario.CutLogs{Cluster: d.clusterOf(s), How: pick(d, scenario.CutClose, scenario.CutReset, scenario.CutHang)}})
-	}),
+	cutLogs, cutLogs,
 	ofKind(kinds.RayService, func(d dice, s subject) []scenario.Step {
 		return fault(scenario.Fault{BreakServe: &scenario.BreakServe{Cluster: d.clusterOf(s), For: d.lasting()}})
 	}),
 	func(d dice, _ subject) []scenario.Step { return fault(scenario.Fault{SetWorld: d.hardship()}) },
+}
+
+func cutLogs(d dice, s subject) []scenario.Step {
+	if job, ok := s.object.(*rayv1.RayJob); !ok || job.Spec.Mode() != rayv1.K8sJobMode && job.Spec.Mode() != rayv1.SidecarMode {
+		return nil
+	}
+	cut := &scenario.CutLogs{Cluster: d.clusterOf(s), How: pick(d, scenario.CutClose, scenario.CutReset, scenario.CutHang)}
+	return []scenario.Step{{Wait: new(d.seconds(3))}, {Fault: scenario.Fault{CutLogs: cut}}}
 }
 
 func killContainer(d dice, s subject) []scenario.Step {
@@ -75,7 +81,7 @@ func killContainer(d dice, s subject) []scenario.Step {
 }
 
 func (d dice) hardship() *scenario.World {
-	image := scenario.Image{Name: pick(d, "ray:1", "ray:2")}
+	image := scenario.Image{Name: pick(d, "ray:1", "ray:1", "ray:2")}
 	switch d.below(8) {
 	case 0, 1:
 		return &scenario.World{Quota: new(scenario.Limit(d.below(5)))}
@@ -86,7 +92,7 @@ func (d dice) hardship() *scenario.World {
 	case 4:
 		return &scenario.World{Shutdown: new(d.seconds(25))}
 	case 5:
-		image.Pull = new(d.seconds(60, 334))
+		image.Pull = new(d.seconds(60, 334, 334))
 	case 6:
 		image.PullFails = true
 	default:

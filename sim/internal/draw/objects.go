@@ -238,7 +238,7 @@ func (d dice) rayService() subject {
 	case 6, 7:
 		spec.RayClusterSpec.EnableInTreeAutoscaling = new(true)
 		spec.UpgradeStrategy = &rayv1.RayServiceUpgradeStrategy{Type: new(rayv1.ServiceUpgradeIncremental), ClusterUpgradeOptions: &rayv1.ClusterUpgradeOptions{
-			GatewayClassName: "edge", StepSizePercent: new(pick[int32](d, 30, 50)), IntervalSeconds: new(int32(3)), MaxSurgePercent: new(pick[int32](d, 50, 100)),
+			GatewayClassName: "edge", StepSizePercent: new(pick[int32](d, 25, 50)), IntervalSeconds: new(int32(3)), MaxSurgePercent: new(pick[int32](d, 50, 100)),
 		}}
 	}
 	if d.oneIn(10) {

@@ -22,6 +22,8 @@ func Story() *rapid.Generator[*scenario.Scenario] {
 		repertoire := [][]action{d.some(edits), d.some(edits), d.some(workloadFaults), d.some(workloadFaults), d.some(operatorFaults)}
 		if d.oneIn(4) {
 			s.Steps = d.act(operatorFaults, subjects)
+		} else if d.oneIn(6) {
+			s.Steps = fault(scenario.Fault{SetWorld: d.hardship()})
 		}
 		for _, subject := range subjects {
 			s.Steps = append(s.Steps, d.opening(subject)...)
@@ -102,7 +104,7 @@ func (d dice) some(all []action) []action {
 
 // act draws one action that applies to one of the subjects, if a few tries find one.
 func (d dice) act(actions []action, subjects []subject) []scenario.Step {
-	for try := 0; try < 4 && len(actions) > 0; try++ {
+	for try := 0; try < 12 && len(actions) > 0; try++ {
 		if steps := pick(d, actions...)(d, pick(d, subjects...)); steps != nil {
 			return steps
 		}

@@ -49,6 +49,9 @@ func (m *Monitor) obstaclesOf(c *cluster) obstacles {
 		found.add(true, rayv1.ReasonQuotaExceeded)
 		found.noPods = true
 	}
+	if m.API.NoIntegrations {
+		found.add(false, rayv1.ReasonDependencyMissing)
+	}
 	if m.keepsFailing(c) {
 		found.add(true, rayv1.ReasonCrashLoop, rayv1.ReasonPodFailed)
 		found.noPods = true
