@@ -58,8 +58,11 @@ func (p *jobPass) observe(ctx context.Context) (*attempt, error) {
 			return nil, err
 		}
 	}
+	if a.job.Status.JobStatus.Terminal() || a.ray.job.Status.Terminal() {
+		err = p.confirmNoSubmitter(ctx, a)
+	}
 	a.now = p.Now()
-	return a, nil
+	return a, err
 }
 
 // locate finds the attempt's cluster and head.

@@ -140,11 +140,8 @@ func (p *jobPass) stopAbandonedDriver(ctx context.Context) error {
 	if err == nil {
 		a.submitter, err = p.findSubmitter(ctx, a)
 	}
-	if err == nil && a.submitter.state == absent && a.mode == rayv1.K8sJobMode && a.record != nil {
-		var job *batchv1.Job
-		if job, err = child.FindLive[batchv1.Job](ctx, &p.Context, a.job.Name); submits(job, a.job) {
-			a.submitter = submitterOf(job)
-		}
+	if err == nil {
+		err = p.confirmNoSubmitter(ctx, a)
 	}
 	if err == nil {
 		err = p.askAgain(ctx, a)

@@ -14,6 +14,7 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/child"
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
+	"github.com/raykeeper/raykeeper/operator/internal/gcsstore"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
 	"github.com/raykeeper/raykeeper/operator/kube"
@@ -60,6 +61,10 @@ func (p *jobPass) createCluster(ctx context.Context) error {
 	}
 	// A stale job would bring back a cluster that a later state has deleted.
 	if err := p.Confirm(ctx); err != nil {
+		return err
+	}
+	if blocked, err := gcsstore.InUse(ctx, &p.Context, wanted); blocked.Exists() || err != nil {
+		p.waiting = blocked
 		return err
 	}
 	_, err = child.Create(ctx, &p.Context, clusterNoun, wanted)

@@ -62,6 +62,24 @@ func (p *jobPass) findSubmitter(ctx context.Context, a *attempt) (submitter, err
 	return submitterOf(job), nil
 }
 
+// confirmNoSubmitter asks the API server about a submitter that the cache does not show, before anything relies on its absence.
+func (p *jobPass) confirmNoSubmitter(ctx context.Context, a *attempt) error {
+	switch {
+	case a.submitter.state != absent, a.cluster == nil, !a.mayBeInRay():
+	case a.mode == rayv1.SidecarMode && a.head == nil:
+		head, err := rayhead.Pod(ctx, &p.Context, p.API.Live, a.cluster.Status.Head.PodName)
+		a.submitter = sidecarOf(head)
+		return err
+	case a.mode == rayv1.K8sJobMode:
+		job, err := child.FindLive[batchv1.Job](ctx, &p.Context, a.job.Name)
+		if submits(job, a.job) {
+			a.submitter = submitterOf(job)
+		}
+		return err
+	}
+	return nil
+}
+
 // submits reports whether a Job is that of the current attempt. Each attempt's has the same name.
 func submits(job *batchv1.Job, rayJob *rayv1.RayJob) bool {
 	if job == nil || !metav1.IsControlledBy(job, rayJob) {

@@ -5,6 +5,7 @@ import (
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/child"
+	"github.com/raykeeper/raykeeper/operator/internal/gcsstore"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
 	"github.com/raykeeper/raykeeper/operator/internal/suffix"
@@ -101,7 +102,7 @@ func (p *servicePass) rollOut(ctx context.Context) error {
 // namePending only stores the name. The cluster is made by the next pass, so that a lost status write leaks none.
 func (p *servicePass) namePending() {
 	if p.active.cluster != nil {
-		p.unapplied = sharedStorage(p.intent.template, p.active.cluster)
+		p.unapplied = gcsstore.Conflict(p.intent.template, p.active.cluster)
 		if p.gateway != nil && p.gateway.unread.Exists() {
 			p.unapplied = p.gateway.unread
 		}
@@ -126,7 +127,7 @@ func (p *servicePass) createPending(ctx context.Context) error {
 		return err
 	}
 	cluster := render.ServiceCluster(p.Config, p.Object, p.pending.name())
-	if blocked, err := p.storageInUse(ctx, cluster); blocked.Exists() || err != nil {
+	if blocked, err := gcsstore.InUse(ctx, &p.Context, cluster); blocked.Exists() || err != nil {
 		p.unapplied = blocked
 		return err
 	}

@@ -165,7 +165,7 @@
 - name: shared-redis-namespace
   scenario: fixed-redis-namespace
   edits:
-    - {file: internal/rayservice/storage.go, replace: "store != (render.Store{}) && store ==", with: "false && store =="}
+    - {file: internal/gcsstore/gcsstore.go, replace: "store != (render.Store{}) && store ==", with: "false && store =="}
 - name: old-cluster-deleted-at-once
   scenario: blue-green
   edits:
