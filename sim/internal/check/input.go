@@ -3,8 +3,8 @@
 package check
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -106,18 +106,12 @@ func validate(ctx context.Context, doc *scenario.Document, cfg *config.Config) (
 	delete(written, "status")
 	faults := definition.validate(ctx, written)
 
-	// Storing a copy fills in the defaults, which the operator's rules expect.
 	stored := kinds.DeepCopy(doc.Object)
-	stored.SetNamespace(apiserver.Namespace)
-	_, err = apiserver.New(kernel.New(1)).Create(apiserver.User, stored)
-	if refusal, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsInvalid(err) && stored.GetName() != "" {
-		for _, cause := range refusal.ErrStatus.Details.Causes {
-			faults = append(faults, &field.Error{Type: field.ErrorTypeForbidden, Field: cause.Field, Detail: cause.Message})
-		}
-	}
-	if stored.GetName() == "" {
-		stored.SetName("unnamed")
-	}
+	stored.SetName(cmp.Or(stored.GetName(), "unnamed"))
+	stored.SetNamespace(cmp.Or(stored.GetNamespace(), apiserver.Namespace))
+	faults = append(faults, apivalidation.ValidateObjectMetaAccessor(stored, true, apivalidation.NameIsDNSSubdomain, field.NewPath("metadata"))...)
+	// Storing it fills in the defaults, which the operator's rules expect. A refusal would repeat those faults.
+	_, _ = apiserver.New(kernel.New(1)).Create(apiserver.User, stored)
 	if kinds.Of(stored) == kinds.RayCronJob && !cfg.Gates.RayCronJob {
 		faults = append(faults, field.Forbidden(field.NewPath("kind"), "the operator ignores RayCronJobs without --feature-gates RayCronJob=true"))
 	}
