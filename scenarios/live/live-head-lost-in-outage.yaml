@@ -3,8 +3,9 @@ manifests: [manifests/job.yaml]
 steps:
   - await: {object: rayjob/train, status.jobStatus: RUNNING, driverRuns: 1}
   - stopOperator: {}
-  - deletePod: {of: rayjob/train, role: head}
+  # In this order, since a submitter whose head is deleted exits with 0 and is not retried.
   - killContainer: {of: rayjob/train, role: submitter}
+  - deletePod: {of: rayjob/train, role: head}
   - await: {pods: {of: rayjob/train, role: head}, count: 0, submittersCreated: 2, within: 2m}
   - startOperator: {}
   - await: {object: rayjob/train, status.jobDeploymentStatus: Failed, status.reason: AppFailed, within: 3m}
