@@ -15,7 +15,7 @@ func newSweep(common *flags) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "sweep [PATH...]",
 		Short: "Rerun scenarios with a fault at each of the operator's writes",
-		Long: "Rerun each scenario with a crash before, a crash after, a refusal and a lost reply at every write to the API server or to Ray.\n" +
+		Long: "Rerun each scenario with a crash, a refusal and a lost reply at every write to the API server or to Ray.\n" +
 			"Every invariant must hold, and no verdict may change. A single failure prints its timeline.",
 		Example: "  simrun sweep\n  simrun sweep blue-green",
 		RunE: func(command *cobra.Command, paths []string) error {

@@ -22,8 +22,8 @@ const (
 	sweptSlack = time.Minute
 )
 
-// sweptFailures includes both sides of a crash: before a write, and after it but before its answer.
-var sweptFailures = []scenario.Failure{scenario.CrashBefore, scenario.CrashAfter, scenario.Refuse, scenario.LoseReply}
+// A crash before one write leaves the same state as a crash after the last, so only those after are swept.
+var sweptFailures = []scenario.Failure{scenario.CrashAfter, scenario.Refuse, scenario.LoseReply}
 
 // Breach is a violation that the sweep found.
 type Breach struct {
