@@ -78,22 +78,27 @@ type install struct {
 // newInstall grants the rules of every install, and those that the given settings add.
 func newInstall(t *testing.T, settings ...string) *install {
 	t.Helper()
+	return installWith(t, chartRules(t, settings...))
+}
+
+func chartRules(t testing.TB, settings ...string) []rbacv1.PolicyRule {
+	t.Helper()
 	all, err := deploy.Rules()
 	must(t, err)
 	var rules []rbacv1.PolicyRule
 	for _, setting := range append(settings, "always", "leaderElection", "useKubernetesProxy") {
 		rules = append(rules, all[setting]...)
 	}
-	return installWith(t, rules)
+	return rules
 }
 
 func installWith(t *testing.T, rules []rbacv1.PolicyRule) *install {
 	t.Helper()
 	t.Parallel()
-	return installFor(t, settings...)
+	return installFor(t, rules)
 }
 
-func installFor(t testing.TB, settings ...string) *install {
+func installFor(t testing.TB, rules []rbacv1.PolicyRule) *install {
 	t.Helper()
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}
 	must(t, admin.Create(t.Context(), namespace))

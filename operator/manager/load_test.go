@@ -22,7 +22,7 @@ import (
 // plays the kubelet, whose pods are ready at once.
 func BenchmarkClustersOnARealAPIServer(b *testing.B) {
 	const clusters, workers = 300, 3
-	in := installFor(b)
+	in := installFor(b, chartRules(b))
 	running := in.start()
 	running.awaitPage(running.probes, "/readyz")
 	config := *server.Config
