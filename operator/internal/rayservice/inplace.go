@@ -171,7 +171,13 @@ func (p *servicePass) updateInPlace(ctx context.Context, s *side) error {
 		if err := p.Confirm(ctx); err != nil {
 			return err
 		}
-		if err := child.Update(ctx, &p.Context, clusterNoun, cluster); err != nil {
+		var err error
+		if changed {
+			err = child.Update(ctx, &p.Context, clusterNoun, cluster)
+		} else {
+			err = p.storeAnnotations(ctx, cluster)
+		}
+		if err != nil {
 			return err
 		}
 		s.cluster = cluster
