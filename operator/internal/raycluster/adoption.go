@@ -3,6 +3,7 @@ package raycluster
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,7 +12,9 @@ import (
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
+	"github.com/raykeeper/raykeeper/operator/internal/pass"
 	"github.com/raykeeper/raykeeper/operator/internal/spechash"
+	"github.com/raykeeper/raykeeper/operator/kube"
 )
 
 // adoptedAnnotation holds an adoption, as JSON, on a cluster that was taken over from KubeRay.
@@ -77,6 +80,15 @@ func adopt(ctx context.Context, p *clusterPass, s *situation) error {
 	}
 	s.adopted = next
 	return nil
+}
+
+// holdTakeover ends a pass without a status. KubeRay's is the only evidence of what the takeover has yet to
+// record, so the failure is told in an event. See scenarios/takeover/refused-record-keeps-the-evidence.yaml.
+func holdTakeover(p *clusterPass, err error) error {
+	if !errors.Is(err, pass.ErrStale) {
+		p.Warnf(kube.ActionReconcile, "FailedToTakeOver", "The takeover from KubeRay will be tried again: %v", err)
+	}
+	return err
 }
 
 // uneditedSinceAdoption does not count the autoscaler's writes as edits.

@@ -45,6 +45,12 @@ func (s *situation) headIsLost() bool {
 	return head == nil && s.view.Complete || head != nil && (podstate.Terminating(head) || podstate.Dead(head))
 }
 
+// mayHaveLostOnlyHeadToHandover reports whether KubeRay's status names a head that is neither recorded nor in view.
+func (s *situation) mayHaveLostOnlyHeadToHandover() bool {
+	_, recorded := podstate.OnlyHead(s.cluster)
+	return s.runsEntrypoint() && !recorded && s.head() == nil && reportedByKubeRay(s.cluster) && s.cluster.Status.Head.PodName != ""
+}
+
 func isHeld(pod *corev1.Pod) bool {
 	return slices.Contains(pod.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: rayv1.HeadRecordedGate})
 }
@@ -59,7 +65,7 @@ func recordOnlyHead(ctx context.Context, p *clusterPass, s *situation) error {
 		return nil
 	case head != nil:
 		only = podstate.IdentityOf(head)
-	case s.view.Complete && reportedByKubeRay(s.cluster) && s.cluster.Status.Head.PodName != "":
+	case s.view.Complete && s.mayHaveLostOnlyHeadToHandover():
 		only.Name = s.cluster.Status.Head.PodName
 	default:
 		return nil

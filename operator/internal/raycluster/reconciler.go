@@ -99,12 +99,20 @@ func reconcileCluster(ctx context.Context, p *clusterPass) error {
 		return err
 	}
 	s := observe(p, view)
+	if s.mayHaveLostOnlyHeadToHandover() && !view.Complete {
+		if view, err = p.Pods.Refresh(ctx, client.ObjectKeyFromObject(cluster)); err != nil {
+			return holdTakeover(p, err)
+		}
+		s = observe(p, view)
+	}
 	if size := len(view.Pods); size >= largeCluster {
 		p.Memory.rest = rest{cluster.Generation, p.Now().Add(time.Duration(size) * restPerPod)}
 	}
 
 	var around surroundings
-	if err = record(ctx, p, s); err != nil {
+	if err = record(ctx, p, s); err != nil && reportedByKubeRay(cluster) {
+		return holdTakeover(p, err)
+	} else if err != nil {
 		around.missing = obstacle.FromError(err)
 	} else {
 		if !s.intent.faults.Any() {
@@ -114,7 +122,9 @@ func reconcileCluster(ctx context.Context, p *clusterPass) error {
 			s.view.Complete, s.brandNew = true, true
 		}
 		var podErr error
-		s, podErr = managePods(ctx, p, s, !around.missing.Exists())
+		if s, podErr = managePods(ctx, p, s, !around.missing.Exists()); podErr != nil && reportedByKubeRay(cluster) {
+			return holdTakeover(p, podErr)
+		}
 		around.trouble = obstacle.FromError(podErr)
 		err = errors.Join(err, podErr)
 	}
