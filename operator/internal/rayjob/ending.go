@@ -46,10 +46,11 @@ func (p *jobPass) end(ctx context.Context, how ending) error {
 		status.JobDeploymentStatus = rayv1.JobDeploymentComplete
 	}
 	status.EndTime = p.Stamp()
-	p.Memory.attempt = attemptMemory{}
 	if err := p.commit(ctx); err != nil {
 		return err
 	}
+	// Not before the commit: if that failed, the next pass would begin the check timeout again.
+	p.Memory.attempt = attemptMemory{}
 	return p.afterEnd(ctx)
 }
 

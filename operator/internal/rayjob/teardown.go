@@ -139,5 +139,5 @@ func (p *jobPass) reset(state rayv1.JobDeploymentStatus) {
 		JobDeploymentStatus: state, StartTime: old.StartTime, Succeeded: old.Succeeded, Failed: old.Failed,
 		Attempts: old.Attempts, Conditions: old.Conditions,
 	}
-	p.waiting, p.Memory.attempt = obstacle.Obstacle{}, attemptMemory{}
+	p.waiting = obstacle.Obstacle{}
 }
