@@ -58,10 +58,15 @@ func (h *Host) FailCalls(step scenario.FailCalls) {
 	if step.Count == 0 && step.For == 0 {
 		step.Count = 1
 	}
-	h.callFaults = append(h.callFaults, &callFault{FailCalls: step, kind: kinds.Named(string(step.Kind)), until: h.kernel.Elapsed() + step.For.OrForever()})
+	at := len(h.callFaults)
+	if at > 0 && h.callFaults[at-1].lasting {
+		at--
+	}
+	h.callFaults = slices.Insert(h.callFaults, at, &callFault{FailCalls: step, kind: kinds.Named(string(step.Kind)), until: h.kernel.Elapsed() + step.For.OrForever()})
 }
 
-// FailWrite disturbs one write, counted from 1, whatever is healed before it.
+// FailWrite disturbs one write, counted from 1, whatever is healed before it. If a step's fault strikes that
+// write too, this one takes the next, so that the scenario keeps its story.
 func (h *Host) FailWrite(nth int, how scenario.Failure, delay time.Duration) {
 	h.FailCalls(scenario.FailCalls{How: how, Skip: nth - 1, Delay: scenario.Duration(delay)})
 	h.callFaults[len(h.callFaults)-1].lasting = true
