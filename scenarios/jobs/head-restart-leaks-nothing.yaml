@@ -4,6 +4,7 @@ manifests:
     set: {spec.shutdownAfterJobFinishes: true}
 steps:
   - await: {object: rayjob/train, status.jobStatus: RUNNING}
+  - wait: 5s
   - cutLogs: {of: rayjob/train}
   - crashHead: {of: rayjob/train}
   - await: {object: rayjob/train, "status.conditions[Failed].reason": HeadLost, clusters: 0, driverRuns: 1, within: 1m}
