@@ -83,6 +83,7 @@ const (
 	ReasonInitContainerRunning Reason = "InitContainerRunning"
 	ReasonPodNotReady          Reason = "PodNotReady"
 	ReasonHeadLost             Reason = "HeadLost"
+	ReasonJobEnded             Reason = "JobEnded"
 	ReasonClusterPending       Reason = "ClusterPending"
 	ReasonClusterNotFound      Reason = "RayClusterNotFound"
 	ReasonDashboardUnreachable Reason = "DashboardUnreachable"

@@ -79,13 +79,15 @@ func ensureChildren(ctx context.Context, p *clusterPass, s *situation) (surround
 		}
 	}
 	c, wanted := &p.Context, &s.intent.children
+	var err error
+	around.missing, err = endedBeforeHead(ctx, c, s)
+	note(&around.missing, err)
 	note(&around.missing, ensureExists(ctx, c, "ServiceAccount", wanted.account))
 	note(&around.missing, ensureExists(ctx, c, "Role", wanted.role))
 	note(&around.missing, ensureBinding(ctx, c, s))
 	note(&around.missing, ensureSecret(ctx, c, wanted.secret))
 	note(&around.missing, ensureClaim(ctx, p, wanted.claim))
 
-	var err error
 	if around.headService, err = child.EnsureService(ctx, c, wanted.headService, s.head()); around.headService == nil {
 		note(&around.missing, err)
 	} else {

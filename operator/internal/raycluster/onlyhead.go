@@ -12,6 +12,7 @@ import (
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
+	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
 	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 	"github.com/raykeeper/raykeeper/operator/pods"
@@ -90,15 +91,40 @@ func releaseOnlyHead(ctx context.Context, p *clusterPass, s *situation) error {
 // knownToJob reports whether the owning job has stored that this cluster exists. Until then the job
 // would make the cluster again if it were deleted, and with it a second head.
 func knownToJob(ctx context.Context, c *pass.Context, cluster *rayv1.RayCluster) (bool, error) {
-	owner := metav1.GetControllerOfNoCopy(cluster)
-	if owner == nil || owner.Kind != rayv1.RayJobKind {
-		return true, nil
-	}
-	var job rayv1.RayJob
-	if err := c.API.Cache.Get(ctx, c.Key(owner.Name), &job); client.IgnoreNotFound(err) != nil {
-		return false, fmt.Errorf("reading RayJob %s: %w", owner.Name, err)
+	job, owned, err := owningJob(ctx, c, cluster)
+	if job == nil {
+		return !owned, err
 	}
 	state := job.Status.JobDeploymentStatus
-	return job.UID == owner.UID && job.Status.RayClusterName == cluster.Name && job.Status.RayClusterStatus.ObservedGeneration > 0 &&
+	return job.Status.RayClusterName == cluster.Name && job.Status.RayClusterStatus.ObservedGeneration > 0 &&
 		(state == rayv1.JobDeploymentInitializing || state == rayv1.JobDeploymentRunning), nil
+}
+
+// endedBeforeHead is the obstacle of a cluster whose job ended before its head was released. That head would
+// run the entrypoint after the verdict, and workers would hold their GPUs for a head that never comes.
+func endedBeforeHead(ctx context.Context, c *pass.Context, s *situation) (obstacle.Obstacle, error) {
+	if head := s.head(); !s.runsEntrypoint() || head != nil && !isHeld(head) || head == nil && s.headIsIrreplaceable() {
+		return obstacle.Obstacle{}, nil
+	}
+	job, _, err := owningJob(ctx, c, s.cluster)
+	if job == nil || !job.Status.JobDeploymentStatus.Final() {
+		return obstacle.Obstacle{}, err
+	}
+	return obstacle.Newf(rayv1.ReasonJobEnded, "RayJob %s has ended, so the head, which would run its entrypoint, is not started", job.Name), nil
+}
+
+// owningJob returns nil, with owned set, for a job that the cache does not show.
+func owningJob(ctx context.Context, c *pass.Context, cluster *rayv1.RayCluster) (job *rayv1.RayJob, owned bool, err error) {
+	owner := metav1.GetControllerOfNoCopy(cluster)
+	if owner == nil || owner.Kind != rayv1.RayJobKind {
+		return nil, false, nil
+	}
+	job = &rayv1.RayJob{}
+	if err := c.API.Cache.Get(ctx, c.Key(owner.Name), job); client.IgnoreNotFound(err) != nil {
+		return nil, true, fmt.Errorf("reading RayJob %s: %w", owner.Name, err)
+	}
+	if job.UID != owner.UID {
+		return nil, true, nil
+	}
+	return job, true, nil
 }

@@ -46,10 +46,13 @@ type refusals struct {
 	deletes    *refusal
 }
 
-// pace leaves out of a plan the writes that are backing off, and forgets those that are no longer wanted.
+// pace leaves out of a plan the writes that are backing off, and forgets those that are no longer tried.
 func (r *refusals) pace(c *pass.Context, next plan, mayCreate bool) plan {
 	if generation := c.Subject.GetGeneration(); r.generation != generation {
 		*r = refusals{generation: generation}
+	}
+	if !mayCreate {
+		next.createHead, next.growth = false, nil
 	}
 	if !next.createHead {
 		r.head = nil
@@ -64,8 +67,8 @@ func (r *refusals) pace(c *pass.Context, next plan, mayCreate bool) plan {
 	if !r.deletes.over(c) {
 		next.deletions = nil
 	}
-	next.createHead = next.createHead && mayCreate && r.head.over(c)
-	next.growth = slices.DeleteFunc(next.growth, func(g growth) bool { return !mayCreate || !r.groups[g.group.GroupName].over(c) })
+	next.createHead = next.createHead && r.head.over(c)
+	next.growth = slices.DeleteFunc(next.growth, func(g growth) bool { return !r.groups[g.group.GroupName].over(c) })
 	for i, g := range next.growth {
 		if r.groups[g.group.GroupName] != nil {
 			next.growth[i].replicas = g.replicas[:1]

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/foreign"
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
@@ -59,6 +60,13 @@ func (m *Monitor) obstaclesOf(c *cluster) obstacles {
 	if m.hasLostOnlyHead(c) {
 		found.add(true, rayv1.ReasonHeadLost, rayv1.ReasonPodFailed, rayv1.ReasonPodTerminating)
 		found.noPods = true
+	}
+	if c.endedBeforeItsHead() {
+		found.add(true, rayv1.ReasonJobEnded)
+		found.noPods = true
+	}
+	if m.awaitsCertificate(c) {
+		found.add(false, rayv1.ReasonCertificatesPending)
 	}
 	if m.isNameTaken(c) || m.invalid[v.Name] > c.edited() {
 		found.add(true, rayv1.ReasonCreateRefused, rayv1.ReasonNameTaken)
@@ -136,6 +144,22 @@ func (m *Monitor) keepsFailing(c *cluster) bool {
 func (m *Monitor) hasLostOnlyHead(c *cluster) bool {
 	return c.latest().Annotations["ray.io/disable-provisioned-head-restart"] == "true" &&
 		len(c.heads(func(*pod) bool { return true })) > 0 && len(c.heads((*pod).usable)) == 0
+}
+
+// endedBeforeItsHead reports whether starting a head would run a job's entrypoint after its verdict.
+func (c *cluster) endedBeforeItsHead() bool {
+	isReleased := func(p *pod) bool {
+		return !slices.Contains(p.Spec.SchedulingGates, corev1.PodSchedulingGate{Name: rayv1.HeadRecordedGate})
+	}
+	return c.job != nil && c.job.latest().Status.JobDeploymentStatus.Final() &&
+		c.latest().Labels[rayv1.SubmissionModeLabel] == string(rayv1.SidecarMode) && len(c.heads(isReleased)) == 0
+}
+
+func (m *Monitor) awaitsCertificate(c *cluster) bool {
+	return slices.ContainsFunc(apiserver.All[*foreign.Certificate](m.API), func(certificate *foreign.Certificate) bool {
+		ready := conditionOf(certificate.Status.Conditions, rayv1.ConditionReady)
+		return m.clusters.ownerOf(certificate) == c && ready.ObservedGeneration != certificate.Generation
+	})
 }
 
 func (m *Monitor) isNameTaken(c *cluster) bool {
