@@ -10,6 +10,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
@@ -49,7 +50,7 @@ func Find[T any, P Object[T]](ctx context.Context, c *pass.Context, name string)
 		delete(c.Children.Ahead, key)
 		return cached, nil
 	case c.Reached(seen.At.Add(patience)):
-		return FindLive[T, P](ctx, c, name)
+		return findAhead[T, P](ctx, c, name)
 	default:
 		return newer.DeepCopy(), nil
 	}
@@ -74,7 +75,24 @@ func FindSurely[T any, P Object[T]](ctx context.Context, c *pass.Context, name s
 	if found, err := Find[T, P](ctx, c, name); found != nil || err != nil {
 		return found, err
 	}
-	return FindLive[T, P](ctx, c, name)
+	return findAhead[T, P](ctx, c, name)
+}
+
+// findAhead is FindLive for an object that the cache has yet to show.
+func findAhead[T any, P Object[T]](ctx context.Context, c *pass.Context, name string) (P, error) {
+	found, err := FindLive[T, P](ctx, c, name)
+	if found != nil {
+		awaitCache(c, found)
+	}
+	return found, err
+}
+
+// awaitCache asks for another look at the subject's own object. If that is deleted before a relisting
+// cache has shown it, no event tells of either. See scenarios/services/cluster-comes-and-goes-unseen.yaml.
+func awaitCache(c *pass.Context, obj client.Object) {
+	if metav1.IsControlledBy(obj, c.Subject) {
+		c.WakeIn(patience)
+	}
 }
 
 func get[T any, P Object[T]](ctx context.Context, from kube.Reader, key client.ObjectKey) (P, error) {
@@ -92,7 +110,7 @@ func Create[T any, P Object[T]](ctx context.Context, c *pass.Context, noun Noun,
 	obj := P(wanted.DeepCopy())
 	err := write(c, creating, noun, obj, func() error { return c.API.Create(ctx, obj) })
 	if apierrors.IsAlreadyExists(err) {
-		existing, readErr := FindLive[T, P](ctx, c, wanted.GetName())
+		existing, readErr := findAhead[T, P](ctx, c, wanted.GetName())
 		if existing == nil && readErr == nil {
 			return nil, pass.ErrStale
 		}
@@ -103,6 +121,7 @@ func Create[T any, P Object[T]](ctx context.Context, c *pass.Context, noun Noun,
 	}
 	remember[T](c, obj)
 	c.Created = append(c.Created, obj)
+	awaitCache(c, obj)
 	return obj, nil
 }
 
