@@ -184,6 +184,8 @@ func (p *servicePass) deliver(ctx context.Context, s *side, at dashboard.Target,
 		return nil
 	case err != nil:
 		l.sending, l.refused, l.refusal = "", wanted.text, conditions.Shorten(err.Error(), conditions.MessageLimit)
+		// Nothing is in flight, and a head that has lost its applications needs the earlier config at once.
+		s.memory.resendAt = p.Now()
 		p.wantedConfig(s, l)
 	default:
 		l.accepted, l.sending = wanted.text, ""
