@@ -146,15 +146,27 @@ func (p *servicePass) ensureRoute(ctx context.Context, backends ...render.Backen
 	return err
 }
 
+// mayHaveGateway does not rely on the status, which forgets the route along with its cluster. After any
+// edit the strategy may have been incremental before, until a look has shown that nothing is left.
+func (p *servicePass) mayHaveGateway() bool {
+	edited := p.Object.Generation > 1 && p.Memory.gatewayGoneAt != p.Object.Generation
+	return p.intent.incremental() || p.Config.Gates.RayServiceIncrementalUpgrade && edited
+}
+
 // deleteGateway reports whether the Gateway and the route had gone.
-func (p *servicePass) deleteGateway(ctx context.Context) (bool, error) {
+func (p *servicePass) deleteGateway(ctx context.Context) (gone bool, err error) {
 	p.Memory.gateway = gatewayState{}
+	defer func() {
+		if gone {
+			p.Memory.gatewayGoneAt = p.Object.Generation
+		}
+	}()
 	route, routeErr := p.readRoute(ctx)
 	gateway, err := child.FindLive[gatewayv1.Gateway](ctx, &p.Context, render.Gateway(p.Object).Name)
 	if meta.IsNoMatchError(err) {
 		return true, nil
 	}
-	gone, err := true, errors.Join(err, routeErr)
+	gone, err = true, errors.Join(err, routeErr)
 	remove := func(noun child.Noun, obj client.Object) {
 		if metav1.IsControlledBy(obj, p.Object) {
 			gone, err = false, errors.Join(err, child.Delete(ctx, &p.Context, noun, obj))

@@ -178,7 +178,7 @@ func (p *servicePass) leaveGateway(ctx context.Context) error {
 			s.status.TargetCapacity = nil
 		}
 	}
-	if p.active.status.TrafficRoutedPercent == nil && p.pending.status.TrafficRoutedPercent == nil {
+	if p.active.status.TrafficRoutedPercent == nil && p.pending.status.TrafficRoutedPercent == nil && !p.mayHaveGateway() {
 		return nil
 	}
 	if err := p.Confirm(ctx); err != nil {

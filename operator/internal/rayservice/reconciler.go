@@ -34,6 +34,8 @@ type memory struct {
 	intent   pass.Derived[*intent]
 	clusters map[types.UID]*clusterMemory
 	gateway  gatewayState
+	// gatewayGoneAt is the generation at which the service was last found to have no Gateway and no route.
+	gatewayGoneAt int64
 	// deletionNoticed is when this process first saw the service being deleted.
 	deletionNoticed time.Time
 }

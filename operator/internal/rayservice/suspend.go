@@ -69,7 +69,7 @@ func (p *servicePass) deleteEverything(ctx context.Context) (obstacle.Obstacle, 
 		left = left.Or(obstacle.Newf(rayv1.ReasonDeleting, "it is being deleted").Of("Service", service.Name))
 		errs = append(errs, child.Delete(ctx, &p.Context, child.ServiceNoun, service))
 	}
-	if p.intent.incremental() {
+	if p.mayHaveGateway() {
 		gone, err := p.deleteGateway(ctx)
 		if errs = append(errs, err); !gone {
 			left = left.Or(obstacle.Newf(rayv1.ReasonDeleting, "the Gateway and its route are being deleted"))
