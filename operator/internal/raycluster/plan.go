@@ -78,6 +78,10 @@ func decide(s *situation) plan {
 		for i := range s.cluster.Spec.WorkerGroupSpecs {
 			next.keepGroup(s, &s.cluster.Spec.WorkerGroupSpecs[i])
 		}
+		if s.predecessor != nil && s.head() == nil {
+			// They would join the earlier cluster's head, or hold their GPUs for as long as it stays.
+			next.growth = nil
+		}
 		for _, name := range s.removedGroups() {
 			if !s.sparesRemovedGroup(name) {
 				next.remove(ofWorkers, "the group "+name+" is no longer in the spec", s.workers[name]...)

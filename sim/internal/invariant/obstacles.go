@@ -61,6 +61,10 @@ func (m *Monitor) obstaclesOf(c *cluster) obstacles {
 		found.add(true, rayv1.ReasonHeadLost, rayv1.ReasonPodFailed, rayv1.ReasonPodTerminating)
 		found.noPods = true
 	}
+	if m.awaitsPredecessor(c) {
+		found.add(true, rayv1.ReasonPodTerminating)
+		found.noPods = true
+	}
 	if c.endedBeforeItsHead() {
 		found.add(true, rayv1.ReasonJobEnded)
 		found.noPods = true
@@ -144,6 +148,13 @@ func (m *Monitor) keepsFailing(c *cluster) bool {
 func (m *Monitor) hasLostOnlyHead(c *cluster) bool {
 	return c.latest().Annotations["ray.io/disable-provisioned-head-restart"] == "true" &&
 		len(c.heads(func(*pod) bool { return true })) > 0 && len(c.heads((*pod).usable)) == 0
+}
+
+// awaitsPredecessor reports whether the head of an earlier cluster of that name is stuck on a lost node.
+func (m *Monitor) awaitsPredecessor(c *cluster) bool {
+	return slices.ContainsFunc(m.clusters.all, func(earlier *cluster) bool {
+		return earlier.gone && earlier.name() == c.name() && len(earlier.heads(func(p *pod) bool { return p.exists() && m.Kubelet.IsLost(p.Pod) })) > 0
+	})
 }
 
 // endedBeforeItsHead reports whether starting a head would run a job's entrypoint after its verdict.
