@@ -40,6 +40,8 @@ type cluster struct {
 
 	// serving lists the times at which Ray ran all its applications.
 	serving []spell
+	// emptied means that the last Serve config that it took declares no application.
+	emptied bool
 	// hadTraffic is when clients were last led to it.
 	hadTraffic time.Duration
 }

@@ -182,6 +182,7 @@ func (m *Monitor) configAccepted(head *ray.Node) {
 	}
 	m.reach(OwnRevision)
 	s, sent := c.service, head.Session.Config().Fingerprint()
+	c.emptied = sent == ""
 	if !s.was(c.born, func(v *rayv1.RayService) bool {
 		return s.configOf(v) == sent && (!m.upgrades(v) || slices.ContainsFunc(c.written, func(made *rayv1.RayCluster) bool {
 			return c.essenceOf(made).growsInto(s.essenceOf(v))

@@ -56,7 +56,7 @@ func (m *Monitor) cannotServe(s *service, c *cluster) bool {
 	}
 	if len(head.Session.Apps()) == 0 {
 		config := s.configOf(s.latest())
-		return config == refused || config == ""
+		return config == refused || config == "" || c.emptied && !s.fits(c, s.latest())
 	}
 	return slices.ContainsFunc(head.Session.Apps(), (*ray.App).Stuck) || head.Session.Config().Fingerprint() == "" || !m.hasDoorway(s, c)
 }
