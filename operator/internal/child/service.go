@@ -24,6 +24,11 @@ func EnsureService(ctx context.Context, c *pass.Context, wanted *corev1.Service,
 	if err != nil {
 		return nil, err
 	}
+	return UpdateService(ctx, c, existing, wanted, head)
+}
+
+// UpdateService is EnsureService for a Service that the caller has read, and so has judged in that very version.
+func UpdateService(ctx context.Context, c *pass.Context, existing, wanted *corev1.Service, head *corev1.Pod) (*corev1.Service, error) {
 	sameCluster := existing.Spec.Selector[rayv1.ClusterLabel] == wanted.Spec.Selector[rayv1.ClusterLabel]
 	selector := wanted.Spec.Selector
 	if head != nil {

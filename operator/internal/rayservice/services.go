@@ -51,8 +51,15 @@ func (p *servicePass) ensureServices(ctx context.Context) error {
 	if err != nil || p.intent.incremental() && len(existing) == 0 {
 		return errors.Join(headErr, err)
 	}
-	serve, err := child.EnsureService(ctx, &p.Context, wanted.serve, nil)
+	serve, err := child.Ensure(ctx, &p.Context, child.ServiceNoun, wanted.serve)
 	if err != nil {
+		return errors.Join(headErr, err)
+	}
+	// A switch whose reply was lost may show only now. It must not be undone: the next pass finishes it.
+	if p.pending.cluster != nil && p.serviceDecides() && selects(p.pending.name())(serve) {
+		return headErr
+	}
+	if serve, err = child.UpdateService(ctx, &p.Context, serve, wanted.serve, nil); err != nil {
 		return errors.Join(headErr, err)
 	}
 	p.unapplied = p.unapplied.Or(child.Held(&p.Context, serve))

@@ -91,7 +91,7 @@ func (p *servicePass) finishSwitch(ctx context.Context, sure bool) (bool, error)
 	if p.gateway != nil {
 		switched = p.active.cluster == nil && p.gateway.weight(p.pending.name()) > 0
 	}
-	if !switched && (p.gateway == nil || p.gateway.route == nil) {
+	if !switched && p.serviceDecides() {
 		from := p.API.Cache
 		if sure {
 			from = p.API.Live
@@ -109,6 +109,11 @@ func (p *servicePass) finishSwitch(ctx context.Context, sure bool) (bool, error)
 		p.promote()
 	}
 	return switched, nil
+}
+
+// serviceDecides reports whether the serve Service, and no route, says where traffic goes.
+func (p *servicePass) serviceDecides() bool {
+	return p.gateway == nil || p.gateway.route == nil
 }
 
 func selects(cluster string) func(*corev1.Service) bool {
