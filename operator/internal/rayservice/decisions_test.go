@@ -53,6 +53,8 @@ func TestChooseDelivery(t *testing.T) {
 		want     delivery
 	}{
 		{"a new cluster", nil, ledger{}, dashboard.Serve{}, sendConfig},
+		{"a new cluster that has no capacity yet", new(int32(0)), ledger{}, dashboard.Serve{}, awaitCapacity},
+		{"the end of a rollback", new(int32(0)), stored(v2, ""), runs("v2", rayv1.ApplicationRunning), sendCapacity},
 		{"a settled one", nil, stored(v2, ""), runs("v2", rayv1.ApplicationRunning), delivered},
 		{"an import is not interrupted", nil, stored(v2, ""), runs("v2", rayv1.ApplicationDeploying), delivered},
 		{"a failure is not retried", nil, stored(v2, ""), runs("v2", rayv1.ApplicationDeployFailed), delivered},

@@ -39,6 +39,8 @@ const (
 	// resendConfig is sendConfig, where an earlier one may still be on its way.
 	resendConfig
 	sendCapacity
+	// awaitCapacity keeps back a first config that would run nothing, and whose import the next would cancel.
+	awaitCapacity
 )
 
 // chooseDelivery decides from what Ray reports, since a head that has restarted has forgotten what it was
@@ -46,8 +48,10 @@ const (
 func chooseDelivery(wanted serveConfig, capacity *int32, l ledger, serve dashboard.Serve) delivery {
 	uncertain := l.sending != "" || l.secret == nil
 	switch {
-	case uncertain && len(wanted.applications) > 0 && wanted.echoedBy(serve):
+	case uncertain && (len(wanted.applications) > 0 || l.sending == wanted.text) && wanted.echoedBy(serve):
 		return noteDelivery
+	case l.secret == nil && capacity != nil && *capacity == 0 && len(deployed(serve)) == 0:
+		return awaitCapacity
 	case l.sending == wanted.text:
 		return resendConfig
 	case l.sending != "", l.accepted != wanted.text:
@@ -83,8 +87,8 @@ func (p *servicePass) syncServe(ctx context.Context, s *side) error {
 		s.notServing = s.explainApplications(wanted, serve)
 		s.memory.lastAnswer = new(s.notServing)
 	}()
-	if wanted.text != "" && chooseDelivery(wanted, s.status.TargetCapacity, l, serve) == delivered {
-		s.synced = true
+	if next := chooseDelivery(wanted, s.status.TargetCapacity, l, serve); wanted.text != "" && (next == delivered || next == awaitCapacity) {
+		s.synced = next == delivered
 		return nil
 	}
 	if wanted.text == "" && (l.secret != nil || len(deployed(serve)) == 0) {
@@ -161,7 +165,7 @@ func (p *servicePass) deliver(ctx context.Context, s *side, at dashboard.Target,
 		s.memory.resendAt = p.Now().Add(configInFlight)
 	}
 	switch {
-	case next == delivered, next == resendConfig && !p.Reached(s.memory.resendAt):
+	case next == delivered, next == awaitCapacity, next == resendConfig && !p.Reached(s.memory.resendAt):
 		return nil
 	case next == sendConfig && l.sending != "" && !p.Reached(s.memory.resendAt):
 		return nil // the earlier config could otherwise arrive last
