@@ -165,7 +165,10 @@ func (p *jobPass) takeJobID(ctx context.Context, a *attempt) error {
 	}
 	if a.record != nil && a.record.JobID != id {
 		next := *a.record
-		next.JobID = id
+		if next.JobID = id; a.survivesHead() {
+			// The user may have submitted to an earlier head than the recorded one, which followHead allows for.
+			next.Head.UID = ""
+		}
 		if err := p.store(ctx, a, next); err != nil {
 			return err
 		}
