@@ -72,7 +72,7 @@ func (m *Monitor) checkLogsWereRead(j *job) {
 	hurried := j.was(j.current().began, func(v *rayv1.RayJob) bool {
 		return v.Spec.Suspend || min(dueAfter(&latest.Status, v.Spec.ActiveDeadlineSeconds), dueAfter(&latest.Status, v.Spec.PreRunningDeadlineSeconds)) <= m.now()
 	})
-	if run.BeingRead() && !hurried && m.submitterRuns(j) && m.Kernel.Now().Sub(run.Record.EndTime) < m.config.SubmitterGracePeriod {
+	if run.BeingRead() && run.Session.Head() != nil && !hurried && m.submitterRuns(j) && m.Kernel.Now().Sub(run.Record.EndTime) < m.config.SubmitterGracePeriod {
 		m.failf(OrderedTeardown, "the cluster of rayjob/%s was deleted while its submitter was still printing the log", j.name())
 	}
 }

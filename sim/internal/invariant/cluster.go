@@ -37,6 +37,8 @@ type cluster struct {
 	creations, exits []time.Duration
 	headDied         time.Duration
 	storage          ray.Storage
+	// erased means that its keys were erased, so that any under its namespace are a later cluster's.
+	erased bool
 
 	// serving lists the times at which Ray ran all its applications.
 	serving []spell
@@ -164,11 +166,14 @@ func (m *Monitor) headCameUp(head *ray.Node) {
 
 func (m *Monitor) storageErased(event ray.Event) {
 	m.reach(OrderedTeardown)
+	erased := m.clusterNamed(event.Detail)
 	if event.Node == nil {
+		if erased != nil && erased.storage == event.Storage {
+			erased.erased = true
+		}
 		return
 	}
-	writer, erased := m.clusters.get(event.Node.Cluster), m.clusterNamed(event.Detail)
-	if writer != nil && erased != nil && writer.related(erased) {
+	if writer := m.clusters.get(event.Node.Cluster); writer != nil && erased != nil && writer.related(erased) {
 		m.failf(OrderedTeardown, "the keys of raycluster/%s were erased from Redis while head %s was still writing them", event.Detail, event.Node.Pod.Name)
 	}
 }

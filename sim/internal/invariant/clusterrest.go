@@ -199,7 +199,7 @@ func (m *Monitor) checkKeys(c *cluster) *Lack {
 	// Keys that a later cluster took over, or that an edit left behind, are not this deletion's.
 	inherited := slices.ContainsFunc(m.clusters.all, func(other *cluster) bool { return other != c && other.storage == c.storage })
 	moved := encode(v.Spec.GcsFaultToleranceOptions) != encode(c.versions[0].Spec.GcsFaultToleranceOptions)
-	if m.Ray.HasKeys(c.storage) && !inherited && !moved && !c.lostWarning {
+	if m.Ray.HasKeys(c.storage) && !c.erased && !inherited && !moved && !c.lostWarning {
 		return lacks(NoLeaks, "raycluster/%s has gone, and left its keys in Redis without a warning", v.Name)
 	}
 	return nil
