@@ -20,12 +20,14 @@ import (
 	"github.com/raykeeper/raykeeper/operator/pods"
 )
 
-const (
-	// requestTimeout keeps a connection that has gone silent from holding a worker. The API server's own limit is a minute.
-	requestTimeout = 70 * time.Second
-	// parallelPodCalls is the number of pods that one pass creates or deletes at once.
-	parallelPodCalls = 16
-)
+// requestTimeout keeps a connection that has gone silent from holding a worker. The API server's own limit is a minute.
+const requestTimeout = 70 * time.Second
+
+// parallelPodCalls is the number of pods that one pass creates or deletes at once: enough to use the whole
+// rate at 40 ms a request. More would only queue, in front of other clusters' pods.
+func parallelPodCalls(qps float32) int {
+	return int(min(max(qps/25, 4), 32))
+}
 
 func newSeams(mgr manager.Manager, cache kube.Reader, useProxy bool) (operator.Seams, error) {
 	config := rest.CopyConfig(mgr.GetConfig())
@@ -45,23 +47,25 @@ func newSeams(mgr manager.Manager, cache kube.Reader, useProxy bool) (operator.S
 	return operator.Seams{
 		Client:    api,
 		Clock:     wallClock,
-		Pods:      pods.NewRuntime(api, wallClock, rand.Reader, inParallel),
+		Pods:      pods.NewRuntime(api, wallClock, rand.Reader, inParallel(parallelPodCalls(config.QPS))),
 		Dashboard: measured,
 		Events:    &recorder{mgr: mgr, byController: map[string]events.EventRecorder{}},
 		Entropy:   rand.Reader,
 	}, ctrlmetrics.Registry.Register(measured)
 }
 
-func inParallel(n int, do func(i int)) {
-	var calls errgroup.Group
-	calls.SetLimit(parallelPodCalls)
-	for i := range n {
-		calls.Go(func() error {
-			do(i)
-			return nil
-		})
+func inParallel(limit int) pods.Fanout {
+	return func(n int, do func(i int)) {
+		var calls errgroup.Group
+		calls.SetLimit(limit)
+		for i := range n {
+			calls.Go(func() error {
+				do(i)
+				return nil
+			})
+		}
+		_ = calls.Wait() // No call returns an error.
 	}
-	_ = calls.Wait() // No call returns an error.
 }
 
 // recorder is the kube.Recorder that writes events.k8s.io events, and logs each.
