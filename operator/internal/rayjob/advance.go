@@ -71,6 +71,13 @@ func (p *jobPass) launch(ctx context.Context, a *attempt) error {
 	if a.mode == rayv1.InteractiveMode {
 		status.JobDeploymentStatus = rayv1.JobDeploymentWaiting
 	}
+	if a.mode == rayv1.HTTPMode && a.ray.outcome != known && p.Memory.attempt.submissions.Failures == 0 {
+		// Ray has just taken the job, so one status write can say that too.
+		if found, err := p.lookUp(ctx, a, status.JobID); err == nil && found.outcome == known {
+			a.ray = found
+			p.absorb(a)
+		}
+	}
 	return nil
 }
 

@@ -131,7 +131,8 @@ func (p *jobPass) absorb(a *attempt) {
 	}
 	seen := &a.ray.job
 	status.JobStatus, status.Message, status.ExitCode = seen.Status, conditions.Shorten(seen.Message, messageLimit), seen.ExitCode
-	status.RayJobInfo = rayv1.RayJobInfo{StartTime: stampIfSet(seen.StartTime), EndTime: stampIfSet(seen.EndTime)}
+	setTime(&status.RayJobInfo.StartTime, seen.StartTime)
+	setTime(&status.RayJobInfo.EndTime, seen.EndTime)
 	if seen.Status.Terminal() && seen.EndTime.IsZero() {
 		status.RayJobInfo.EndTime = p.Stamp()
 	}
@@ -142,9 +143,11 @@ func (a *attempt) expectsAnswers() bool {
 	return a.job.Status.JobDeploymentStatus == rayv1.JobDeploymentRunning || a.record != nil || a.job.Status.JobStatus != rayv1.JobStatusNew
 }
 
-func stampIfSet(t time.Time) *metav1.Time {
+// setTime leaves an equal time alone. Its zone may differ, which would cost each poll the slow comparison of statuses.
+func setTime(stored **metav1.Time, t time.Time) {
 	if t.IsZero() {
-		return nil
+		*stored = nil
+	} else if stamp := pass.Stamp(t); !stamp.Equal(*stored) {
+		*stored = stamp
 	}
-	return pass.Stamp(t)
 }
