@@ -10,6 +10,9 @@ import (
 // PollInterval is the time between two questions to a dashboard that answers.
 const PollInterval = 2 * time.Second
 
+// pollBeat gathers the polls of many objects. Waking the process for each costs more than the poll itself.
+const pollBeat = 500 * time.Millisecond
+
 // silence keeps a dashboard that hangs from holding a worker most of the time.
 var silence = backoff.Policy{First: time.Second, Limit: 10 * time.Second}
 
@@ -35,7 +38,7 @@ func (o *Outage) Note(c *pass.Context, err error) {
 		*o = Outage{}
 	}
 	if err == nil {
-		c.WakeIn(PollInterval)
+		c.WakeAt(c.Now().Add(PollInterval).Truncate(pollBeat))
 		return
 	}
 	o.Err = err
