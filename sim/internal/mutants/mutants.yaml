@@ -70,6 +70,10 @@
   scenario: redis-cleanup-waits-for-the-head
   edits:
     - {file: internal/raycluster/finalizer.go, replace: "case len(s.heads) > 0:", with: "case len(s.heads) > 9:"}
+- name: takeover-overwrites-evidence
+  scenario: refused-record-keeps-the-evidence
+  edits:
+    - {file: internal/raycluster/reconciler.go, replace: "p, s); err != nil && reportedByKubeRay(cluster) {", with: "p, s); false {"}
 - name: recreate-overlaps
   scenario: cluster-image-change
   edits:
@@ -149,6 +153,10 @@
   scenario: serve-head-crash-in-upgrade
   edits:
     - {file: internal/rayservice/deploy.go, replace: "\tcase !s.follows:\n", with: "\tcase !s.follows && p.intent.faults.Any():\n"}
+- name: lost-switch-undone
+  scenario: lost-switch-is-not-undone
+  edits:
+    - {file: internal/rayservice/services.go, replace: "if p.pending.cluster != nil && p.serviceDecides() &&", with: "if false &&"}
 - name: bounds-never-applied
   scenario: bounds-apply-in-place
   edits:
