@@ -2,7 +2,6 @@ package manager
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 
 	"github.com/raykeeper/raykeeper/operator"
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
 	"github.com/raykeeper/raykeeper/operator/kube"
 	"github.com/raykeeper/raykeeper/operator/manager/internal/informers"
@@ -106,10 +106,7 @@ func (u undecodable) release(ctx context.Context, seams operator.Seams, obj *uns
 		return nil
 	}
 	u.warn(seams, obj, kube.ActionCleanup, "The object cannot be decoded, so it is deleted without stopping a job in Ray or erasing keys from Redis")
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": u.resourceVersion, "finalizers": kept}})
-	if err != nil {
-		return err
-	}
+	patch := apiwrite.Metadata{ResourceVersion: u.resourceVersion, Finalizers: &kept}.Patch()
 	return seams.Client.Patch(ctx, obj, patch)
 }
 

@@ -2,7 +2,6 @@ package integration
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/config"
 	"github.com/raykeeper/raykeeper/operator/foreign"
+	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
 	"github.com/raykeeper/raykeeper/operator/internal/child"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
@@ -161,9 +161,6 @@ func (k *keeper) unprotect(ctx context.Context, group *foreign.WorkloadPodGroup)
 	if len(kept) == len(group.Finalizers) {
 		return nil
 	}
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": group.ResourceVersion, "finalizers": kept}})
-	if err != nil {
-		return err
-	}
+	patch := apiwrite.Metadata{ResourceVersion: group.ResourceVersion, Finalizers: &kept}.Patch()
 	return child.Patch(ctx, k.Context, "", group, patch)
 }

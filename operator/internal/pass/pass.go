@@ -2,7 +2,6 @@ package pass
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"reflect"
 	"slices"
@@ -11,6 +10,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
 )
 
 // Pass is one pass over one object.
@@ -135,13 +136,13 @@ func (p *Pass[T, S, M]) AddFinalizer(ctx context.Context, name string) error {
 		return nil
 	}
 	finalizers := append(slices.Clone(p.Object.GetFinalizers()), name)
-	return p.patch(ctx, "adding the finalizer", metadataPatch{Finalizers: &finalizers})
+	return p.patch(ctx, "adding the finalizer", apiwrite.Metadata{Finalizers: &finalizers})
 }
 
 // RemoveFinalizer lets a deletion finish. The object is going, so its status is not stored afterwards.
 func (p *Pass[T, S, M]) RemoveFinalizer(ctx context.Context, name string) error {
 	finalizers := slices.DeleteFunc(slices.Clone(p.Object.GetFinalizers()), func(other string) bool { return other == name })
-	if err := p.patch(ctx, "removing the finalizer", metadataPatch{Finalizers: &finalizers}); err != nil {
+	if err := p.patch(ctx, "removing the finalizer", apiwrite.Metadata{Finalizers: &finalizers}); err != nil {
 		return err
 	}
 	*p.runner.kind.Status(p.Object), p.committed = *p.Stored, true
@@ -152,26 +153,15 @@ func (p *Pass[T, S, M]) RemoveFinalizer(ctx context.Context, name string) error 
 
 // Annotate stores a fact that safety rests on. Unlike a new status field, an annotation survives KubeRay's CRDs.
 func (p *Pass[T, S, M]) Annotate(ctx context.Context, key, value string) error {
-	return p.patch(ctx, "storing "+key, metadataPatch{Annotations: map[string]string{key: value}})
+	return p.patch(ctx, "storing "+key, apiwrite.Metadata{Annotations: map[string]*string{key: &value}})
 }
 
-type metadataPatch struct {
-	ResourceVersion string            `json:"resourceVersion"`
-	Finalizers      *[]string         `json:"finalizers,omitempty"`
-	Annotations     map[string]string `json:"annotations,omitempty"`
-}
-
-// patch changes metadata alone. An update would rewrite the user's spec as this release's types spell it.
-func (p *Pass[T, S, M]) patch(ctx context.Context, doing string, metadata metadataPatch) error {
+func (p *Pass[T, S, M]) patch(ctx context.Context, doing string, metadata apiwrite.Metadata) error {
 	metadata.ResourceVersion = p.Object.GetResourceVersion()
-	body, err := json.Marshal(map[string]metadataPatch{"metadata": metadata})
-	if err != nil {
-		return fmt.Errorf("%s: %w", doing, err)
-	}
 	answer := p.runner.kind.New()
 	answer.SetNamespace(p.Object.GetNamespace())
 	answer.SetName(p.Object.GetName())
-	if err := p.API.Patch(ctx, answer, body); err != nil {
+	if err := p.API.Patch(ctx, answer, metadata.Patch()); err != nil {
 		return p.failed(doing, err)
 	}
 	p.wrote(answer)

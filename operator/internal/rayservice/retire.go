@@ -2,7 +2,6 @@ package rayservice
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
 	"github.com/raykeeper/raykeeper/operator/internal/child"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/pass"
@@ -98,14 +98,7 @@ func (p *servicePass) retire(ctx context.Context, name string) error {
 }
 
 func (p *servicePass) markSuperseded(ctx context.Context, cluster *rayv1.RayCluster, at *string) error {
-	type metadata struct {
-		ResourceVersion string             `json:"resourceVersion"`
-		Annotations     map[string]*string `json:"annotations"`
-	}
-	patch, err := json.Marshal(map[string]metadata{"metadata": {cluster.ResourceVersion, map[string]*string{supersededAnnotation: at}}})
-	if err != nil {
-		return fmt.Errorf("marking RayCluster %s: %w", cluster.Name, err)
-	}
+	patch := apiwrite.Metadata{ResourceVersion: cluster.ResourceVersion, Annotations: map[string]*string{supersededAnnotation: at}}.Patch()
 	p.WakeIn(0)
 	return child.Patch(ctx, &p.Context, "", cluster, patch)
 }

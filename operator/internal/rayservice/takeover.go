@@ -2,9 +2,9 @@ package rayservice
 
 import (
 	"context"
-	"encoding/json"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
 	"github.com/raykeeper/raykeeper/operator/internal/child"
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
 	"github.com/raykeeper/raykeeper/operator/internal/spechash"
@@ -46,12 +46,10 @@ func (p *servicePass) adopt(ctx context.Context) error {
 	return nil
 }
 
-// storeAnnotations leaves the spec as it is stored. An update would spell it as this release's types
-// do, and the new generation would pass for a user's edit.
 func (p *servicePass) storeAnnotations(ctx context.Context, cluster *rayv1.RayCluster) error {
-	patch, err := json.Marshal(map[string]any{"metadata": map[string]any{"resourceVersion": cluster.ResourceVersion, "annotations": cluster.Annotations}})
-	if err != nil {
-		return err
+	edit := apiwrite.Metadata{ResourceVersion: cluster.ResourceVersion, Annotations: map[string]*string{}}
+	for key, value := range cluster.Annotations {
+		edit.Annotations[key] = &value
 	}
-	return child.Patch(ctx, &p.Context, clusterNoun, cluster, patch)
+	return child.Patch(ctx, &p.Context, clusterNoun, cluster, edit.Patch())
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/raykeeper/raykeeper/sim/internal/draw"
 	"github.com/raykeeper/raykeeper/sim/internal/fieldpath"
 	"github.com/raykeeper/raykeeper/sim/internal/invariant"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
 	"github.com/raykeeper/raykeeper/sim/internal/simulation"
 )
@@ -85,7 +86,7 @@ func inAnotherMode(s *scenario.Scenario, _ *simulation.Result) *scenario.Scenari
 
 func respelt(s *scenario.Scenario, _ *simulation.Result) *scenario.Scenario {
 	for _, manifest := range s.Manifests {
-		spec := clusterSpecOf(manifest)
+		spec := rayapi.ClusterSpec(manifest)
 		if spec == nil {
 			continue
 		}
@@ -164,19 +165,6 @@ func inCost(first, second *simulation.Outcome) (string, *scenario.Check) {
 		return fmt.Sprintf("the operator makes %d calls, not %d", second.Calls, first.Calls), nil
 	default:
 		return inVerdicts(first, second)
-	}
-}
-
-func clusterSpecOf(obj client.Object) *rayv1.RayClusterSpec {
-	switch obj := obj.(type) {
-	case *rayv1.RayCluster:
-		return &obj.Spec
-	case *rayv1.RayJob:
-		return obj.Spec.RayClusterSpec
-	case *rayv1.RayService:
-		return &obj.Spec.RayClusterSpec
-	default:
-		return nil
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/raykeeper/raykeeper/sim/internal/invariant"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
 	"github.com/raykeeper/raykeeper/sim/internal/simulation"
 )
@@ -80,7 +81,7 @@ func TestShrinkKeepsOnlyWhatTheFailureNeeds(t *testing.T) {
 	if !slices.Equal(names, []string{"wait", "crashHead", "wait", "expect"}) || shrunk.Violation.Property != invariant.Step {
 		t.Errorf("it ends with the steps %v, which violate %s", names, shrunk.Violation.Property)
 	}
-	if clusterSpecOf(shrunk.Witness.Manifests[0]).AuthOptions != nil || clusterSpecOf(trial.Scenario.Manifests[0]).AuthOptions == nil {
+	if rayapi.ClusterSpec(shrunk.Witness.Manifests[0]).AuthOptions != nil || rayapi.ClusterSpec(trial.Scenario.Manifests[0]).AuthOptions == nil {
 		t.Error("the needless authOptions should go from the result, and stay in the original")
 	}
 }
