@@ -16,7 +16,8 @@ func (s *situation) wantsSuspension() bool {
 
 // leftSuspended reports whether the cluster is one that KubeRay kept suspended although its spec no longer asks for that.
 func (s *situation) leftSuspended() bool {
-	return s.adopted.Suspended && s.adopted.Generation == s.cluster.Generation
+	// A copy of its manifest has the annotation too, but not the status.
+	return s.adopted.Suspended && s.adopted.Generation == s.cluster.Generation && s.isSuspended()
 }
 
 // isSuspended reports what the stored status says.

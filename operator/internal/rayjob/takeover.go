@@ -3,12 +3,13 @@ package rayjob
 import (
 	"context"
 	"strconv"
+	"strings"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 )
 
-// adoptedAnnotation holds the generation at which a job that KubeRay had finished with was taken over.
-// Until the next one, only KubeRay's rules apply to it.
+// adoptedAnnotation holds, as <uid>/<generation>, the version at which a job that KubeRay had finished with was taken
+// over. Until the next one, only KubeRay's rules apply to it. The UID keeps that from a copy of its manifest.
 const adoptedAnnotation = rayv1.OwnPrefix + "adopted-generation"
 
 // adopt recognises KubeRay's status by its observedGeneration, which KubeRay never writes.
@@ -16,14 +17,18 @@ func (p *jobPass) adopt(ctx context.Context) error {
 	job := p.Object
 	state := job.Status.JobDeploymentStatus
 	settled := state.Final() || state == rayv1.JobDeploymentValidationFailed
-	if !settled || job.Status.ObservedGeneration != 0 || job.Annotations[adoptedAnnotation] != "" {
+	if !settled || job.Status.ObservedGeneration != 0 || strings.HasPrefix(job.Annotations[adoptedAnnotation], string(job.UID)+"/") {
 		return nil
 	}
-	return p.Annotate(ctx, adoptedAnnotation, strconv.FormatInt(job.Generation, 10))
+	return p.Annotate(ctx, adoptedAnnotation, versionOf(job))
 }
 
 func asKubeRayLeftIt(job *rayv1.RayJob) bool {
-	return job.Annotations[adoptedAnnotation] == strconv.FormatInt(job.Generation, 10)
+	return job.Annotations[adoptedAnnotation] == versionOf(job)
+}
+
+func versionOf(job *rayv1.RayJob) string {
+	return string(job.UID) + "/" + strconv.FormatInt(job.Generation, 10)
 }
 
 // leaveValidationFailed goes on once the spec is valid. KubeRay also put running and finished jobs in
