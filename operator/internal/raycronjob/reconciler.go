@@ -2,12 +2,12 @@
 package raycronjob
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/robfig/cron/v3"
@@ -87,9 +87,6 @@ func fire(ctx context.Context, p *cronPass, schedule cron.Schedule) (obstacle.Ob
 	c, now := p.Object, p.Now()
 	tick, next := ticks(schedule, ptr.Deref(c.Status.LastScheduleTime, c.CreationTimestamp).In(now.Location()), now)
 	p.WakeAt(next)
-	if tick.IsZero() && next.IsZero() {
-		return obstacle.Newf(rayv1.ReasonValidationFailed, "the schedule names a date that never comes"), nil
-	}
 	if tick.IsZero() {
 		return obstacle.Obstacle{}, nil
 	}
@@ -100,7 +97,7 @@ func fire(ctx context.Context, p *cronPass, schedule cron.Schedule) (obstacle.Ob
 	if err := p.Confirm(ctx); err != nil {
 		return obstacle.Obstacle{}, err
 	}
-	wanted := jobFor(c, tick)
+	wanted := jobFor(c, tick, numberOf(schedule, tick))
 	if waiting, err := makeRoom(ctx, p, wanted.Name); waiting.Exists() || err != nil {
 		return waiting, err
 	}
@@ -115,10 +112,10 @@ func fire(ctx context.Context, p *cronPass, schedule cron.Schedule) (obstacle.Ob
 	return obstacle.Obstacle{}, nil
 }
 
-func jobFor(c *rayv1.RayCronJob, tick time.Time) *rayv1.RayJob {
+func jobFor(c *rayv1.RayCronJob, tick time.Time, number int64) *rayv1.RayJob {
 	return &rayv1.RayJob{
 		ObjectMeta: metav1.ObjectMeta{
-			Name:            c.Name + "-" + strconv.FormatInt(tick.Unix()/60, 10),
+			Name:            c.Name + "-" + strconv.FormatInt(number, 10),
 			Namespace:       c.Namespace,
 			Labels:          map[string]string{rayv1.CronJobLabel: c.Name},
 			Annotations:     map[string]string{rayv1.ScheduledTimeAnnotation: obstacle.Time(tick)},
@@ -164,6 +161,8 @@ func ownJobs(ctx context.Context, p *cronPass, from kube.Reader) ([]*rayv1.RayJo
 			jobs = append(jobs, &list.Items[i])
 		}
 	}
-	slices.SortFunc(jobs, func(a, b *rayv1.RayJob) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(jobs, func(a, b *rayv1.RayJob) int {
+		return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(a.Name, b.Name))
+	})
 	return jobs, nil
 }

@@ -25,13 +25,15 @@ func CronJob(cfg *config.Config, c *rayv1.RayCronJob) field.ErrorList {
 			f.add(field.Invalid(specPath.Child("timeZone"), *name, err.Error()))
 		}
 	}
+	template := &c.Spec.JobTemplate
+	f.forbidIf(template.JobID != "" && len(template.ClusterSelector) > 0, specPath.Child("jobTemplate", "jobId"),
+		"the cluster that clusterSelector names would take every tick's job for the first")
 	// The jobs get none of the RayCronJob's annotations.
-	jobCheck{faults: &f, cfg: cfg, spec: &c.Spec.JobTemplate, path: specPath.Child("jobTemplate")}.all(nil)
+	jobCheck{faults: &f, cfg: cfg, spec: template, path: specPath.Child("jobTemplate")}.all(nil)
 	return f.list
 }
 
-// Schedule returns a RayCronJob's ticks. Without a time zone they are in that of the time passed to
-// Next, which returns the zero time for a date that never comes.
+// Schedule returns a RayCronJob's ticks. Without a time zone they are in that of the time passed to Next.
 func Schedule(spec *rayv1.RayCronJobSpec) (cron.Schedule, error) {
 	schedule, err := parseSchedule(spec.Schedule)
 	if err != nil || spec.TimeZone == nil {
@@ -52,7 +54,12 @@ func parseSchedule(text string) (cron.Schedule, error) {
 	if strings.Contains(text, "TZ") {
 		return nil, errors.New("must not name a time zone: use timeZone")
 	}
-	return cron.ParseStandard(text)
+	schedule, err := cron.ParseStandard(text)
+	// Next looks five years ahead, which takes in every date that there is.
+	if err == nil && schedule.Next(time.Unix(0, 0).UTC()).IsZero() {
+		return nil, errors.New("names a date that never comes")
+	}
+	return schedule, err
 }
 
 func loadZone(name string) (*time.Location, error) {
