@@ -80,8 +80,9 @@ spec:
               clusterSelector:
                 additionalProperties:
                   type: string
-                description: Names an existing cluster to use instead, under the key
-                  ray.io/cluster. That cluster is never changed or deleted.
+                description: |-
+                  Names an existing cluster to use instead, under the key ray.io/cluster. That cluster is never changed or deleted,
+                  and no cleanup applies to the job, not even DeleteSelf.
                 type: object
               deletionStrategy:
                 description: What to delete once the job has ended, by result.

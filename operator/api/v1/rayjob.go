@@ -71,7 +71,8 @@ type RayJobSpec struct {
 	EntrypointResources string `json:"entrypointResources,omitempty"`
 	// The cluster to make for each attempt. An edit applies from the next attempt.
 	RayClusterSpec *RayClusterSpec `json:"rayClusterSpec,omitempty"`
-	// Names an existing cluster to use instead, under the key ray.io/cluster. That cluster is never changed or deleted.
+	// Names an existing cluster to use instead, under the key ray.io/cluster. That cluster is never changed or deleted,
+	// and no cleanup applies to the job, not even DeleteSelf.
 	ClusterSelector map[string]string `json:"clusterSelector,omitempty"`
 	// Who submits the entrypoint: K8sJobMode, SidecarMode, HTTPMode or InteractiveMode.
 	// +kubebuilder:default=K8sJobMode

@@ -95,7 +95,10 @@ func (p *jobPass) recordHead(ctx context.Context, a *attempt) error {
 	next, err := p.identifyHead(ctx, a)
 	if next != nil {
 		var free bool
-		if free, err = p.clearEarlierRun(ctx, a); !free {
+		if free, err = p.clearEarlierRun(ctx, a); free {
+			err = p.freeFixedID(ctx, a)
+		}
+		if !free || err != nil {
 			next = nil
 		}
 	}

@@ -1,11 +1,14 @@
 package rayjob
 
 import (
+	"cmp"
 	"context"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/child"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/rayhead"
+	"github.com/raykeeper/raykeeper/operator/kube"
 )
 
 // clearEarlierRun reports whether a resumed job may be submitted to a cluster that it has used before.
@@ -41,4 +44,53 @@ func (p *jobPass) clearEarlierRun(ctx context.Context, a *attempt) (bool, error)
 		}
 	}
 	return false, &silenceError{err}
+}
+
+// freeFixedID deals with a job that a shared cluster already had under spec.jobId when this attempt began. One that
+// failed or was stopped makes way. Any other is followed, since running the entrypoint would repeat its work.
+func (p *jobPass) freeFixedID(ctx context.Context, a *attempt) error {
+	id := a.job.Spec.JobID
+	if a.ownsCluster() || id == "" || id != a.job.Status.JobID || a.job.Status.StartTime == nil {
+		return nil
+	}
+	found, err := p.lookUp(ctx, a, id)
+	switch job := &found.job; {
+	case err != nil:
+		return &silenceError{err}
+	case found.outcome == unknown, !job.StartTime.Before(a.job.Status.StartTime.Time):
+		return nil
+	case job.Status != rayv1.JobStatusFailed && job.Status != rayv1.JobStatusStopped:
+		p.Warnf(kube.ActionReconcile, "JobIdTaken", "RayCluster %s has had a job %s since %s, which is %s. Its outcome is taken, and the entrypoint is not run",
+			a.cluster.Name, id, obstacle.Time(job.StartTime), job.Status)
+		return nil
+	}
+	if err := p.Confirm(ctx); err != nil {
+		return err
+	}
+	if err := p.Ray.DeleteJob(ctx, found.at, id); err != nil {
+		return &silenceError{err}
+	}
+	return nil
+}
+
+// stopEarlierRun reports whether a deleted job that has submitted nothing since its suspension has no driver left from before it.
+func (p *jobPass) stopEarlierRun(ctx context.Context, a *attempt) (bool, error) {
+	// The record counts as the current one until the job is resumed.
+	earlier, name := cmp.Or(a.record, a.earlier), selectedCluster(a.job)
+	if earlier == nil || earlier.JobID == "" || name == "" {
+		return true, nil
+	}
+	cluster, err := child.FindSurely[rayv1.RayCluster](ctx, &p.Context, name)
+	if cluster == nil || cluster.UID != earlier.Cluster {
+		return err == nil, err
+	}
+	a.cluster = cluster
+	found, err := p.lookUp(ctx, a, earlier.JobID)
+	if err != nil {
+		return false, err
+	}
+	if found.outcome == unknown || found.job.Status.Terminal() {
+		return true, nil
+	}
+	return false, p.Ray.StopJob(ctx, found.at, earlier.JobID)
 }

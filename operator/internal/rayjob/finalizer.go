@@ -1,6 +1,7 @@
 package rayjob
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -29,7 +30,7 @@ func (p *jobPass) finalize(ctx context.Context) error {
 			return err
 		}
 		if !stopped {
-			p.Warnf(kube.ActionCleanup, "FailedToStopRayJob", "The job %s may still be running on RayCluster %s", job.Status.JobID, job.Status.RayClusterName)
+			p.Warnf(kube.ActionCleanup, "FailedToStopRayJob", "The job may still be running on RayCluster %s", cmp.Or(job.Status.RayClusterName, selectedCluster(job)))
 		}
 	}
 	return p.RemoveFinalizer(ctx, rayv1.RayJobFinalizer)
@@ -37,7 +38,10 @@ func (p *jobPass) finalize(ctx context.Context) error {
 
 func (p *jobPass) stopForDeletion(ctx context.Context) (bool, error) {
 	a, err := p.locate(ctx)
-	if err != nil || a.cluster == nil || !a.mayBeInRay() {
+	if err == nil && !a.mayBeInRay() {
+		return p.stopEarlierRun(ctx, a)
+	}
+	if err != nil || a.cluster == nil {
 		return err == nil, err
 	}
 	if a.ownsCluster() && !slices.Contains(a.job.Finalizers, metav1.FinalizerOrphanDependents) {

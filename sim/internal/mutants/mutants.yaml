@@ -135,7 +135,8 @@
 - name: resume-takes-old-record
   scenario: suspend-on-a-shared-cluster
   edits:
-    - {file: internal/rayjob/earlierrun.go, replace: "if earlier == nil ||", with: "if true || earlier == nil ||"}
+    - {file: internal/rayjob/earlierrun.go, replace: "if earlier == nil || earlier.Cluster", with: "if true || earlier.Cluster"}
+    - {file: internal/rayjob/earlierrun.go, replace: "if a.ownsCluster() ||", with: "if true ||"}
 - name: suspended-before-pods-go
   scenario: queue-manager-preempts
   edits:
