@@ -6,7 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
+	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -143,6 +146,11 @@ func (s *Settings) check(in *input) error {
 	need(s.Logs.StdoutEncoder == JSON || s.Logs.StdoutEncoder == Console, "log-stdout-encoder", "json or console")
 	need(s.Logs.FileEncoder == JSON || s.Logs.FileEncoder == Console, "log-file-encoder", "json or console")
 	need(s.Webhooks.Port > 0 && s.Webhooks.Port < 1<<16, "webhook-port", "between 1 and 65535")
+	need(isAddress(s.MetricsAddress), "metrics-addr", "an address such as :8080, or 0")
+	need(isAddress(s.ProbeAddress), "health-probe-bind-address", "an address such as :8082, or 0")
+	// Log rotation would rename a folder to make room for its file.
+	existing, err := os.Stat(s.Logs.File)
+	need(err != nil || !existing.IsDir(), "log-file-path", "a file, not a folder")
 
 	election := s.Election
 	need(election.Namespace == "" || len(validation.IsDNS1123Label(election.Namespace)) == 0, "leader-election-namespace", "the name of a namespace")
@@ -152,4 +160,12 @@ func (s *Settings) check(in *input) error {
 	// The Lease stores whole seconds.
 	need(election.LeaseDuration.Truncate(time.Second) > election.RenewDeadline, "leader-election-lease-duration", "whole seconds, and more than the renew deadline")
 	return errors.Join(faults...)
+}
+
+func isAddress(text string) bool {
+	_, port, err := net.SplitHostPort(text)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	return err == nil || text == "0" || text == ""
 }

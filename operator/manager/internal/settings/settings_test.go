@@ -155,6 +155,9 @@ func TestABadValueIsNamed(t *testing.T) {
 	for want, in := range map[string]input{
 		"-no-such-flag":                          {args: "--no-such-flag"},
 		`unexpected argument "false"`:            {args: "--enable-leader-election false"},
+		"--metrics-addr must be":                 {args: "--metrics-addr 8080"},
+		"--health-probe-bind-address must be":    {args: "--health-probe-bind-address :99999"},
+		"--log-file-path must be a file":         {args: "--log-file-path ."},
 		"--qps must be":                          {args: "--qps 0"},
 		"--burst must be":                        {args: "--burst -1"},
 		"--log-stdout-encoder must be":           {args: "--log-stdout-encoder xml"},
