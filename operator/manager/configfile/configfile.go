@@ -3,18 +3,21 @@ package configfile
 
 import (
 	"io"
+	"slices"
+	"strings"
 
 	"github.com/raykeeper/raykeeper/operator/config"
 	"github.com/raykeeper/raykeeper/operator/manager/internal/settings"
 )
 
 // Load takes the values of the operator's --config, --feature-gates and --batch-scheduler, any of which
-// may be empty. It reads no environment variable.
-func Load(file, gates, scheduler string) (config.Config, error) {
-	args := []string{"--config=" + file, "--feature-gates=" + gates, "--batch-scheduler=" + scheduler}
+// may be empty. It reads no environment variable. It also describes the input that the operator would ignore.
+func Load(file, gates, scheduler string) (cfg config.Config, ignored []string, err error) {
+	args := slices.DeleteFunc([]string{"--config=" + file, "--feature-gates=" + gates, "--batch-scheduler=" + scheduler},
+		func(arg string) bool { return strings.HasSuffix(arg, "=") })
 	loaded, err := settings.Load(args, func(string) string { return "" }, io.Discard)
 	if err != nil {
-		return config.Config{}, err
+		return config.Config{}, nil, err
 	}
-	return loaded.Operator, nil
+	return loaded.Operator, loaded.Ignored, nil
 }

@@ -16,11 +16,14 @@ type Gate struct {
 	tolerated time.Duration
 }
 
-// Gates lists what a Gate can name.
-var Gates = []string{"failed", "stuck", "outdated", "rerun", "leak", "downtime", InPlace, Rolling, Recreate, NewCluster, Suspend, Delete}
+var editEffects = []string{InPlace, Rolling, Recreate, NewCluster, Suspend, Delete}
 
-// ParseGate reads a gate such as "leak", "head-deleted:failed" or "downtime=30s".
-func ParseGate(text string) (Gate, error) {
+// Gates lists what a Gate can name.
+var Gates = append([]string{"failed", "stuck", "outdated", "rerun", "leak", "downtime"}, editEffects...)
+
+// ParseGate reads a gate such as "leak", "head-deleted:failed" or "downtime=30s". It refuses one that could never stop
+// a check of an edit, or of disasters.
+func ParseGate(text string, ofEdit bool) (Gate, error) {
 	g := Gate{text: text, what: text}
 	if disaster, what, ok := strings.Cut(text, ":"); ok {
 		if g.disaster, g.what = disaster, what; !slices.Contains(Disasters(), disaster) {
@@ -34,8 +37,13 @@ func ParseGate(text string) (Gate, error) {
 		}
 		g.what = "downtime"
 	}
-	if !slices.Contains(Gates, g.what) {
+	switch {
+	case !slices.Contains(Gates, g.what):
 		return g, fieldpath.Unknown("outcome", g.what, Gates)
+	case ofEdit && g.disaster != "":
+		return g, fmt.Errorf("%s names a disaster, and --from runs none", text)
+	case !ofEdit && slices.Contains(editEffects, g.what):
+		return g, fmt.Errorf("%s is the effect of an edit, which needs --from", g.what)
 	}
 	return g, nil
 }

@@ -69,7 +69,7 @@ func (o *checkOptions) validate(paths []string) ([]check.Gate, error) {
 	gates := make([]check.Gate, len(o.failOn))
 	for i, text := range o.failOn {
 		var err error
-		if gates[i], err = check.ParseGate(text); err != nil {
+		if gates[i], err = check.ParseGate(text, len(o.from) > 0); err != nil {
 			return nil, fmt.Errorf("--fail-on: %w", err)
 		}
 	}
@@ -100,9 +100,12 @@ func (o *checkOptions) run(command *cobra.Command, paths []string) error {
 }
 
 func (o *checkOptions) predict(command *cobra.Command, paths []string) ([]check.Object, error) {
-	cfg, err := configfile.Load(o.configFile, o.features, o.scheduler)
+	cfg, ignored, err := configfile.Load(o.configFile, o.features, o.scheduler)
 	if err != nil {
 		return nil, err
+	}
+	for _, what := range ignored {
+		fmt.Fprintln(command.ErrOrStderr(), "The operator ignores", what)
 	}
 	ctx := command.Context()
 	checker := check.Checker{Config: cfg, Assume: o.assume, Seed: cmp.Or(o.seed, 1), Timelines: o.files.html != ""}

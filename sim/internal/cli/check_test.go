@@ -187,6 +187,12 @@ func TestFailOnGatesOnOutcomes(t *testing.T) {
 		has(t, 1, "FAIL  raycluster/demo, image-changed: --fail-on outdated", "FAIL  raycluster/demo, head-deleted: --fail-on head-deleted:downtime=5s")
 }
 
+func TestAGateThatCannotFailIsRefused(t *testing.T) {
+	cluster := manifests + "cluster.yaml"
+	simrun(t, "check", "--fail-on", "recreate", cluster).has(t, 2, "needs --from")
+	simrun(t, "check", "--from", cluster, "--fail-on", "head-deleted:failed", cluster).has(t, 2, "--from runs none")
+}
+
 func TestSavedRunsReplayAndHoldNoSecret(t *testing.T) {
 	folder := t.TempDir()
 	secret := "---\napiVersion: v1\nkind: Secret\nmetadata: {name: keys}\nstringData: {key: hunter2}\n"

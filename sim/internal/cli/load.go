@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raykeeper/raykeeper/scenarios"
+	"github.com/raykeeper/raykeeper/sim/internal/fieldpath"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
 )
 
@@ -33,6 +34,13 @@ func loadOne(path string) ([]*scenario.Scenario, error) {
 		builtIn, _ := scenario.LoadFS(scenarios.Files)
 		if at := slices.IndexFunc(builtIn, func(s *scenario.Scenario) bool { return s.Source.Name == path }); at >= 0 {
 			return builtIn[at : at+1], nil
+		}
+		if !strings.ContainsAny(path, "./") {
+			var names []string
+			for _, s := range builtIn {
+				names = append(names, s.Source.Name)
+			}
+			return nil, fieldpath.Unknown("file or built-in scenario", path, names)
 		}
 	}
 	return scenario.LoadPaths(path)
