@@ -66,11 +66,14 @@ func (d *decoder) decodeValue(node *yaml.Node, into reflect.Value) {
 	case nodeDecoder:
 		value.decodeNode(d, node)
 		return
-	case json.Unmarshaler:
-		if _, isQuantity := value.(*resource.Quantity); isQuantity && hugeExponent.MatchString(node.Value) {
+	case *resource.Quantity:
+		if hugeExponent.MatchString(node.Value) {
 			d.fail(node, fmt.Errorf("the exponent of %.40q is out of range", node.Value))
-			return
+		} else if value.UnmarshalJSON(d.json(node)) != nil {
+			d.fail(node, fmt.Errorf("expected a quantity such as 2, 500m, 2G or 2Gi, not %.40q", node.Value))
 		}
+		return
+	case json.Unmarshaler:
 		d.fail(node, value.UnmarshalJSON(d.json(node)))
 		return
 	case encoding.TextUnmarshaler:

@@ -64,6 +64,7 @@ func (d *decoder) documents(content []byte) []*yaml.Node {
 		d.fail(&yaml.Node{Line: 1}, fmt.Errorf("the file has over %d line ends, commas, dashes and brackets", mostMarks))
 		return nil
 	}
+	content = laterByteOrderMark.ReplaceAll(content, []byte("$1"))
 	var documents []*yaml.Node
 	for parser := yaml.NewDecoder(bytes.NewReader(content)); ; {
 		var document yaml.Node
@@ -80,6 +81,9 @@ func (d *decoder) documents(content []byte) []*yaml.Node {
 		}
 	}
 }
+
+// laterByteOrderMark is what joining files leaves. kubectl parses each document by itself, and so skips it.
+var laterByteOrderMark = regexp.MustCompile(`(?m)^(---.*\n)\x{feff}`)
 
 // slips are what copying and pasting does to YAML.
 var slips = []struct {
