@@ -88,17 +88,31 @@ type Remedy struct {
 // Object is what will happen to one Ray object.
 type Object struct {
 	// Name is kind/name.
-	Name     string    `json:"name"`
-	File     string    `json:"file"`
-	Line     int       `json:"line"`
-	IsJob    bool      `json:"-"`
-	Warnings []string  `json:"warnings,omitempty"`
-	Notes    []string  `json:"assumptions,omitempty"`
-	Outcomes []Outcome `json:"outcomes"`
+	Name      string    `json:"name"`
+	Namespace string    `json:"namespace,omitempty"`
+	File      string    `json:"file"`
+	Line      int       `json:"line"`
+	IsJob     bool      `json:"-"`
+	Warnings  []string  `json:"warnings,omitempty"`
+	Notes     []string  `json:"assumptions,omitempty"`
+	Outcomes  []Outcome `json:"outcomes"`
+}
+
+// Title tells apart the objects of several namespaces that share a name.
+func (o *Object) Title() string {
+	if o.Namespace == "" {
+		return o.Name
+	}
+	return o.Name + " in " + o.Namespace
+}
+
+func identify(doc *scenario.Document) Object {
+	return Object{Name: nameOf(doc), Namespace: doc.Object.GetNamespace(), File: doc.File, Line: doc.Line("")}
 }
 
 func describe(doc *scenario.Document, s *subject) Object {
-	object := Object{Name: nameOf(doc), File: doc.File, Line: doc.Line(""), IsJob: s.kind() == kinds.RayJob, Notes: s.notes}
+	object := identify(doc)
+	object.IsJob, object.Notes = s.kind() == kinds.RayJob, s.notes
 	if warning := entrypointWarning(s.obj); warning != "" {
 		object.Warnings = append(object.Warnings, warning)
 	}

@@ -61,7 +61,9 @@ func (c *Checker) Compare(ctx context.Context, old, updated []scenario.Document)
 	}
 	for i := range old {
 		if doc := &old[i]; doc.Written != nil && indexOf(doc, updated) < 0 {
-			objects = append(objects, Object{Name: nameOf(doc), File: doc.File, Line: doc.Line(""), Outcomes: []Outcome{{Disaster: Edit, Effect: Delete}}})
+			object := identify(doc)
+			object.Outcomes = []Outcome{{Disaster: Edit, Effect: Delete}}
+			objects = append(objects, object)
 		}
 	}
 	return objects, ctx.Err()

@@ -146,6 +146,8 @@ func TestAllFaultsAreReportedAtOnce(t *testing.T) {
 		"spec.rayClusterSpec.workerGroupSpecs[0].m")
 	simrun(t, "check", file(t, "rule.yaml", edited(t, "job.yaml", "  entrypoint:", "  deletionStrategy: {onSuccess: {policy: DeleteSelf}}\n  entrypoint:"))).
 		has(t, 2, "rule.yaml:6: spec.deletionStrategy", "set either deletionRules, or both onSuccess and onFailure")
+	simrun(t, "check", file(t, "unit.yaml", edited(t, "job.yaml", worker, worker+", resources: {limits: {memory: 2GB}}"))).
+		has(t, 2, `unit.yaml:22: expected a quantity such as 2, 500m, 2G or 2Gi, not "2GB"`)
 	simrun(t, "check", manifests+"cron.yaml").has(t, 2, "cron.yaml:2:", "RayCronJob=true")
 	simrun(t, "check", file(t, "other.yaml", "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n")).has(t, 2, "there is no RayCluster")
 }
@@ -164,6 +166,7 @@ func TestInputAsPeopleHaveItGivesTheSameResult(t *testing.T) {
 		"list":      "apiVersion: v1\nkind: List\nmetadata: {}\nitems:\n- " + strings.ReplaceAll(clean, "\n", "\n  "),
 		"json":      strings.ReplaceAll(string(asJSON), ",", ",\n\t"),
 		"crlf":      "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
+		"joined":    "apiVersion: v1\nkind: Namespace\nmetadata: {name: a}\n---\r\n\ufeff" + clean,
 		"utf-16":    string(asUTF16),
 		"v1alpha1":  edited(t, "cluster.yaml", "ray.io/v1", "ray.io/v1alpha1"),
 		"anchors":   edited(t, "cluster.yaml", "- {name: ray-head", "- &ray {name: ray-head", worker, "{<<: *ray, name: ray-worker"),
@@ -172,12 +175,21 @@ func TestInputAsPeopleHaveItGivesTheSameResult(t *testing.T) {
 			"status: {state: ready, desiredCPU: \"0\", fieldOfAnotherRelease: 1}\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := simrun(t, "check", filepath.Dir(file(t, "m.yaml", text))); got != want {
+			got := simrun(t, "check", filepath.Dir(file(t, "m.yaml", text)))
+			if got.stdout = strings.Replace(got.stdout, "demo in team", "demo", 1); got != want {
 				t.Errorf("got %+v", got)
 			}
 		})
 	}
 	simrun(t, "check", file(t, "m.yaml", edited(t, "cluster.yaml", "name: demo", "generateName: demo-"))).has(t, 0, "raycluster/demo-xxxxx is valid")
+}
+
+func TestNamesakesAreToldApartByNamespace(t *testing.T) {
+	in := func(namespace string) string {
+		return edited(t, "cluster.yaml", "  name: demo", "  name: demo\n  namespace: "+namespace)
+	}
+	simrun(t, "check", "--fail-on", "outdated", file(t, "m.yaml", in("a")+"---\n"+in("b"))).
+		has(t, 1, "raycluster/demo in a is valid", "raycluster/demo in b is valid", "FAIL  raycluster/demo in b, image-changed")
 }
 
 func TestFailOnGatesOnOutcomes(t *testing.T) {

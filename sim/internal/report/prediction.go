@@ -37,7 +37,7 @@ func NewPrediction(objects []check.Object, assume check.Assumptions, gates []che
 	for _, object := range objects {
 		for i := range object.Outcomes {
 			if failure := p.failureOf(&object.Outcomes[i]); failure != "" {
-				p.Failures = append(p.Failures, object.Name+", "+object.Outcomes[i].Disaster+": "+failure)
+				p.Failures = append(p.Failures, object.Title()+", "+object.Outcomes[i].Disaster+": "+failure)
 			}
 		}
 	}
@@ -66,7 +66,7 @@ func (p *Prediction) Runs() []Run {
 	for _, object := range p.Objects {
 		for i := range object.Outcomes {
 			outcome := &object.Outcomes[i]
-			run := Run{Name: object.Name + ", " + outcome.Disaster, About: summary(&object, outcome), Failure: p.failureOf(outcome), Timeline: outcome.Timeline}
+			run := Run{Name: object.Title() + ", " + outcome.Disaster, About: summary(&object, outcome), Failure: p.failureOf(outcome), Timeline: outcome.Timeline}
 			if run.Passed = run.Failure == ""; outcome.Violation != "" && len(run.Timeline) > 0 {
 				run.FailedAt = run.Timeline[len(run.Timeline)-1].At
 			}
@@ -90,9 +90,9 @@ func (p *Prediction) Text(w io.Writer) error {
 	for i := range p.Objects {
 		object := &p.Objects[i]
 		if first := &object.Outcomes[0]; first.Effect != "" {
-			fmt.Fprintf(&out, "%s: %s\n", object.Name, summary(object, first))
+			fmt.Fprintf(&out, "%s: %s\n", object.Title(), summary(object, first))
 		} else {
-			fmt.Fprintf(&out, "%s is valid.\n\n", object.Name)
+			fmt.Fprintf(&out, "%s is valid.\n\n", object.Title())
 			writeOutcomes(&out, object)
 		}
 		writeExplanations(&out, object)
