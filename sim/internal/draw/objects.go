@@ -151,6 +151,10 @@ func (d dice) jobSpec(lender string) rayv1.RayJobSpec {
 		if spec.ClusterSelector = map[string]string{rayv1.ClusterLabel: lender}; spec.SubmissionMode == rayv1.SidecarMode {
 			spec.SubmissionMode = rayv1.HTTPMode
 		}
+		// A driver that should have been stopped is noticed only if it does not end by itself first.
+		if d.oneIn(2) {
+			spec.Entrypoint = entrypoint(3000, 0)
+		}
 		return spec
 	}
 	spec.RayClusterSpec = new(d.clusterSpec("train", 0))
