@@ -53,7 +53,7 @@ func run(ctx context.Context, names []string, limit time.Duration) error {
 		if found.property != "" {
 			steps = append(steps, found.steps)
 		}
-		if found.scenarioFailure == "" && (m.Incident || found.property == "") {
+		if found.scenarioFailure == "" {
 			failures = append(failures, fmt.Errorf("%s passes with the bug %s", m.Scenario, m.Name))
 		}
 	}

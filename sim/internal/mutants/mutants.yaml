@@ -1,5 +1,5 @@
 # Bugs to plant in the operator, one at a time. Files are relative to operator/, and each `replace` must occur once.
-# `scenario` is a built-in one that shows the harm. For the four founding incidents it has to fail.
+# `scenario` is a built-in one that has to fail with the bug. For the four founding incidents its message is printed.
 
 - name: second-sidecar-head
   incident: true
@@ -75,7 +75,7 @@
   edits:
     - {file: internal/raycluster/reconciler.go, replace: "p, s); err != nil && reportedByKubeRay(cluster) {", with: "p, s); false {"}
 - name: recreate-overlaps
-  scenario: cluster-image-change
+  scenario: recreate-names-a-stuck-pod
   edits:
     - {file: internal/raycluster/upgrade.go, replace: "if s.abandoned(pod) ||", with: "if podstate.Terminating(pod) ||"}
     - {file: internal/raycluster/group.go, replace: "limit-len(g.staying)-len(g.leaving)", with: "limit-len(g.staying)"}
@@ -138,7 +138,7 @@
     - {file: internal/rayjob/earlierrun.go, replace: "if earlier == nil || earlier.Cluster", with: "if true || earlier.Cluster"}
     - {file: internal/rayjob/earlierrun.go, replace: "if a.ownsCluster() ||", with: "if true ||"}
 - name: suspended-before-pods-go
-  scenario: queue-manager-preempts
+  scenario: resume-waits-for-slow-pods
   edits:
     - {file: internal/rayjob/teardown.go, replace: "[]kube.Reader{p.API.Cache, p.API.Live}", with: "[]kube.Reader{}"}
 - name: cron-replays-missed-ticks
