@@ -21,6 +21,9 @@ func gangName(pod *corev1.Pod) string {
 	return ""
 }
 
+// GangIncomplete is the message of a pod that waits for the rest of its gang.
+const GangIncomplete = "pod group is not ready"
+
 // awaitsGang reports whether a pod's PodGroup is missing, or has fewer pods than its minimum.
 func (s *Scheduler) awaitsGang(pod *corev1.Pod) bool {
 	name := gangName(pod)

@@ -79,7 +79,7 @@ func (s *Scheduler) schedule(name string) bool {
 	condition := corev1.PodCondition{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Reason: corev1.PodReasonUnschedulable, LastTransitionTime: s.api.Now()}
 	switch {
 	case s.awaitsGang(pod):
-		condition.Message = "pod group is not ready"
+		condition.Message = GangIncomplete
 	case cpus > largestNodeCPUs:
 		condition.Message = "0/3 nodes are available: 3 Insufficient cpu."
 	case gpus > 0 && !s.world.GPUs.Allows(s.gpus+gpus):

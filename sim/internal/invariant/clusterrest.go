@@ -54,7 +54,8 @@ func (m *Monitor) checkHeadcount(c *cluster, found obstacles) *Lack {
 	m.reach(Capacity)
 	v := c.latest()
 	// An upgrade waits for the old pods to go, and a resumption for the suspension to end.
-	paused := found.noPods || found.lasting && (strategyOf(&v.Spec) != rayv1.ClusterUpgradeNone && v.Generation > 1 || isTrue(v.Status.Conditions, rayv1.ConditionClusterSuspending))
+	mayBeUpgrading := strategyOf(&v.Spec) != rayv1.ClusterUpgradeNone && v.Generation > 1 && !c.awaitsOnlyItsGang()
+	paused := found.noPods || found.lasting && (mayBeUpgrading || isTrue(v.Status.Conditions, rayv1.ConditionClusterSuspending))
 	for _, p := range c.podsWhere((*pod).stays) {
 		group := groupOf(&v.Spec, p.group())
 		switch {

@@ -10,6 +10,7 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/foreign"
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/controlplane"
 	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
@@ -81,6 +82,13 @@ func (m *Monitor) obstaclesOf(c *cluster) obstacles {
 		found.noPods = true
 	}
 	return found
+}
+
+// awaitsOnlyItsGang reports whether all pods wait for the missing ones, which is no excuse for not making those.
+func (c *cluster) awaitsOnlyItsGang() bool {
+	return !slices.ContainsFunc(c.podsWhere((*pod).exists), func(p *pod) bool {
+		return !p.stays() || !slices.ContainsFunc(p.Status.Conditions, func(c corev1.PodCondition) bool { return c.Message == controlplane.GangIncomplete })
+	})
 }
 
 // surge is the number of pods that a rolling update may be waiting to add.
