@@ -210,43 +210,6 @@ func addSharedMemory(pod *corev1.PodSpec) {
 	defaultVolume(pod, volume, corev1.VolumeSource{EmptyDir: dir})
 }
 
-// waitForHeadScript takes the head's host and port. Starting `ray` costs seconds of CPU, so it
-// first polls the port, which costs nothing. Only a refusal or a timeout counts as closed, in case
-// the image has no `timeout`.
-const waitForHeadScript = `host=%s port=%s
-echo "Waiting for Ray's GCS at $host:$port."
-while [ "$SECONDS" -lt 120 ]; do
-  timeout 2 bash -c ': </dev/tcp/$0/$1' "$host" "$port" 2>/dev/null
-  case $? in
-    1 | 124) ;;
-    *) ray health-check --address "$host:$port" >/dev/null 2>&1 && exit 0 ;;
-  esac
-  sleep 0.5
-done
-until ray health-check --address "$host:$port"; do
-  echo "GCS is not ready after $SECONDS seconds. See the head pod's events and logs."
-  sleep 1
-done`
-
-// addWaitForHead has to run while the Ray container is still as the user wrote it.
-func (n node) addWaitForHead(pod *corev1.PodSpec) {
-	ray := rayContainer(pod).DeepCopy()
-	wait := corev1.Container{
-		Name:            "wait-gcs-ready",
-		Image:           ray.Image,
-		ImagePullPolicy: ray.ImagePullPolicy,
-		Command:         bash(n.cfg, "-c"),
-		Args:            []string{fmt.Sprintf(waitForHeadScript, n.headHost(), n.gcsPort())},
-		Env:             ray.Env,
-		EnvFrom:         ray.EnvFrom,
-		VolumeMounts:    ray.VolumeMounts,
-		SecurityContext: ray.SecurityContext,
-		Resources:       guaranteed("200m", "256Mi"),
-	}
-	addAuth(pod, &wait, n.cluster)
-	pod.InitContainers = append(pod.InitContainers, wait)
-}
-
 func addSidecars(pod *corev1.PodSpec, sidecars []corev1.Container) {
 	for i := range sidecars {
 		pod.Containers = append(pod.Containers, *sidecars[i].DeepCopy())

@@ -19,19 +19,40 @@ const sessionEnv = "RAYKEEPER_RAY_SESSION"
 const awaitGCSProgram = `import sys, urllib.request
 sys.exit(b"success" not in urllib.request.urlopen(sys.argv[1] + "/api/gcs_healthz", timeout=10).read())`
 
-// sessionProgram takes the dashboard's URL, and prints its session or fails.
-const sessionProgram = `import json, os, sys, urllib.request
+// awaitGCSScript takes the command that asks once, and the dashboard's URL. It reports every fourth try.
+const awaitGCSScript = `until %s 2>/dev/null; do
+  ((raykeeper_waits++ %% 4)) || echo Waiting for Ray at %s
+  sleep 0.5
+done
+`
+
+// askFunction begins a program that takes the dashboard's URL. It defines ask, which requests a path with Ray's token.
+const askFunction = `import json, os, sys, urllib.error, urllib.parse, urllib.request
 token = os.environ.get("RAY_AUTH_TOKEN", "")
 for path in os.environ.get("RAY_AUTH_TOKEN_PATH", ""), "` + kubernetesTokenDir + `/token":
     if not token and os.path.isfile(path):
         token = open(path).read()
-request = urllib.request.Request(sys.argv[1] + "/api/version")
-if token and os.environ.get("` + authModeEnv + `", "").lower() != "disabled":
-    request.add_unredirected_header("X-Ray-Authorization", "Bearer " + token.strip())
-try:
-    print(json.load(urllib.request.urlopen(request, timeout=10))["session_name"].strip())
+def ask(path):
+    request = urllib.request.Request(sys.argv[1] + path)
+    if token and os.environ.get("` + authModeEnv + `", "").lower() != "disabled":
+        request.add_unredirected_header("X-Ray-Authorization", "Bearer " + token.strip())
+    return urllib.request.urlopen(request, timeout=10)
+`
+
+// sessionProgram takes the dashboard's URL, and prints its session or fails.
+const sessionProgram = askFunction + `try:
+    print(json.load(ask("/api/version"))["session_name"].strip())
 except Exception as error:
-    sys.exit("No session from %s: %s %s" % (request.full_url, type(error).__name__, getattr(error, "reason", "")))`
+    why = type(error).__name__, getattr(error, "reason", "")
+    sys.exit("No session from %s/api/version: %s %s" % (sys.argv[1], *why))`
+
+// lacksJobProgram takes the dashboard's URL and a job's id, and succeeds only if Ray says that it has no such job. That
+// spares a first submission the seconds in which `ray job status` starts. Every other answer is left to that command.
+const lacksJobProgram = askFunction + `try:
+    ask("/api/jobs/" + urllib.parse.quote(sys.argv[2], safe=""))
+except urllib.error.HTTPError as error:
+    sys.exit(error.code != 404 or b"does not exist" not in error.read())
+sys.exit(1)`
 
 // sessionCheck takes the command that prints the session. A head with another session has lost the
 // record of a run that may have begun, so submitting to it could run the entrypoint twice. Exiting
@@ -90,14 +111,14 @@ func (s submitterScript) text() (string, error) {
 	job := "--address " + url + " -- " + shellQuote(s.job.Status.JobID)
 	submit := "ray job submit --address " + url
 
-	before := fmt.Sprintf("until python -c %s %s 2>/dev/null; do\n  echo Waiting for Ray at %s\n  sleep 2\ndone\n",
-		shellQuote(awaitGCSProgram), url, url)
+	before := fmt.Sprintf(awaitGCSScript, "python -c "+shellQuote(awaitGCSProgram)+" "+url, url)
 	if s.awaitsOperator {
 		before += awaitStartupScript
 	}
 	after := ""
 	if s.reattach {
-		before += "if ! ray job status " + job + " >/dev/null 2>&1; then\n"
+		lacksJob := "python -c " + shellQuote(lacksJobProgram) + " " + url + " " + shellQuote(s.job.Status.JobID)
+		before += "if " + lacksJob + " 2>/dev/null ||\n  ! ray job status " + job + " >/dev/null 2>&1; then\n"
 		if s.session != "" {
 			before += fmt.Sprintf(sessionCheck, "python -c "+shellQuote(sessionProgram)+" "+url)
 		}

@@ -48,7 +48,11 @@ const (
 printf '%s\0' "$@" END >>"$CALLS"
 [ "$2" != status ] || [ -n "$JOB_EXISTS" ]`
 	fakePython = `#!/bin/sh
-echo "$SESSION_NOW"`
+[ -z "$REAL_PYTHON" ] || RAY_AUTH_TOKEN=secret exec "$REAL_PYTHON" "$@"
+case $2 in
+*/api/jobs/*) [ -z "$JOB_EXISTS$NO_CLEAR_ANSWER" ] ;;
+*) echo "$SESSION_NOW" ;;
+esac`
 )
 
 // submission is what came of running a submitter.
@@ -107,8 +111,9 @@ func run(t *testing.T, container *corev1.Container, world []string) submission {
 	}
 	calls, _ := os.ReadFile(filepath.Join(folder, "calls"))
 	for call := range strings.SplitSeq(strings.TrimSuffix(string(calls), "\x00END\x00"), "\x00END\x00") {
-		args := strings.Split(call, "\x00")
-		result.calls[args[1]] = args[2:]
+		if args := strings.Split(call, "\x00"); len(args) > 1 {
+			result.calls[args[1]] = args[2:]
+		}
 	}
 	return result
 }
@@ -193,5 +198,13 @@ func TestARestartedSubmitterNeverSubmitsAgain(t *testing.T) {
 	if got := submit(t, job(t), "first", "SESSION_NOW=second"); got.calls["submit"] != nil ||
 		!strings.Contains(got.output, "the head was lost") {
 		t.Errorf("for a new head, the calls were %q and the output %q", got.calls, got.output)
+	}
+}
+
+func TestRaysCommandIsAskedForTheStatusOnlyWithoutAClearAnswer(t *testing.T) {
+	for world, asks := range map[string]bool{"NO_CLEAR_ANSWER=": false, "NO_CLEAR_ANSWER=yes": true} {
+		if got := submit(t, job(t), "first", world); (got.calls["status"] != nil) != asks || got.calls["submit"] == nil {
+			t.Errorf("with %s, the calls were %q", world, got.calls)
+		}
 	}
 }
