@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/rayversion"
 )
 
@@ -59,6 +60,18 @@ func (n node) addProbes(ray *corev1.Container, params startParams) {
 			probe.ProbeHandler = allOf(raylet, healthy(proxyPort, "/-/healthz", 10))
 			probe.FailureThreshold = 1
 		}
+		if originKind(n.cluster) == rayv1.RayJobKind {
+			hasten(&probe)
+		}
 		ray.ReadinessProbe = &probe
+	}
+}
+
+// hasten is for the readiness probe of a job's pod, since the job is not submitted before that passes. A pod still
+// turns unready after 50 s of failures. A command keeps its period, because each run starts processes in the pod.
+func hasten(probe *corev1.Probe) {
+	probe.InitialDelaySeconds = 2
+	if probe.HTTPGet != nil {
+		probe.PeriodSeconds, probe.FailureThreshold = 2, 25
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
@@ -51,6 +52,11 @@ func (n node) auditProbes(a *audit, ray *corev1.Container) {
 	if n.runsProxy() {
 		proxy := portNamed(n.written(), "serve", rayapi.ServePort(&n.Spec))
 		readiness.Asks, readiness.Failures = raylet+" "+strconv.Itoa(int(proxy))+"/-/healthz", 1
+	}
+	if n.isFor(rayv1.RayJobKind) {
+		if readiness.Delay = 2; readiness.Asks == agent+"/api/healthz" {
+			readiness.Period, readiness.Failures = 2, 25
+		}
 	}
 	if !n.Config.Pods.InjectProbes {
 		liveness, readiness = probe{}, probe{}
