@@ -32,6 +32,13 @@ func (o *Outage) Due(c *reconciler.Context) bool {
 	return c.Reached(o.Next)
 }
 
+// EndPause lets Ray be asked now. The outage goes on unless it answers.
+func (o *Outage) EndPause(now time.Time) {
+	if now.Before(o.Next) {
+		o.Next = now
+	}
+}
+
 // Note records the outcome of a call, and asks for the reconcile that makes the next.
 func (o *Outage) Note(c *reconciler.Context, err error) {
 	if err == nil || c.Now().Sub(o.Next) > blindSpot {

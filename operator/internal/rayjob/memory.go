@@ -35,6 +35,8 @@ type attemptMemory struct {
 	accepted        bool
 	refusal         error
 	stopBegan       time.Time
+	// sawExit means that the submitter's end has been taken as a hint to ask Ray.
+	sawExit bool
 
 	headService renderedService
 	// submitterTrouble was found at diagnosedAt.

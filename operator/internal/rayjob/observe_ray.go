@@ -20,6 +20,7 @@ import (
 var errAnotherHead = fmt.Errorf("%w: another head answered in place of the job's", dashboard.ErrUnreachable)
 
 func (r *reconciliation) observeJobInRay(ctx context.Context, o *lifecycle.Observation) error {
+	r.takeExitAsHint(o.Submitter)
 	if !o.NeedsRay() || r.isBackingOff(&o.Ray) {
 		return nil
 	}
@@ -32,6 +33,15 @@ func (r *reconciliation) observeJobInRay(ctx context.Context, o *lifecycle.Obser
 	}
 	o.Ray = r.notePoll(answer, err)
 	return nil
+}
+
+// takeExitAsHint ends the pause after a failed poll when the submitter has just ended, since Ray has probably told it
+// the verdict. That happens once for each attempt, so a dashboard that hangs is still asked seldom.
+func (r *reconciliation) takeExitAsHint(submitter lifecycle.Submitter) {
+	if memory := &r.Memory.attempt; submitter.Ended() && !memory.sawExit {
+		memory.sawExit = true
+		memory.polls.EndPause(r.Now())
+	}
 }
 
 // observeSession reads the head's pod on both sides of Ray's session, so that the two belong together.
