@@ -27,9 +27,21 @@ func plainCall(statement *syntax.Stmt) *syntax.CallExpr {
 // dependsOnThePod reports whether the kubelet or the shell may put something into a text.
 func dependsOnThePod(text string) bool { return strings.ContainsAny(text, "$`") }
 
+// isPlainWord reports whether a text has only characters that mean nothing to a shell. Nearly every value is such a
+// word, and a parser costs kilobytes to make.
+func isPlainWord(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool {
+		isAlphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
+		return !isAlphanumeric && !strings.ContainsRune("_-.,:/", c)
+	})
+}
+
 // shellValue returns what `ray start` gets for an option whose value does not depend on the pod. It is not whole if the
 // shell takes a part of the value for something else. Further options may follow the value.
 func shellValue(written string) (value string, isWhole bool) {
+	if isPlainWord(written) {
+		return written, true
+	}
 	const option = "--option="
 	const last = "--last"
 	file, err := parseShell(option + written + " " + last)
