@@ -40,7 +40,7 @@ func Caches(cfg config.Config) []Cache {
 			Kind:     &corev1.Pod{},
 			Selector: selector(rayv1.NodeTypeLabel, selection.In, string(rayv1.HeadNode), string(rayv1.WorkerNode)),
 			Indexes:  []string{rayv1.ClusterLabel},
-			Trim:     trimPod,
+			Trim:     podTrimmer(),
 		},
 		{
 			Kind: &corev1.Service{}, Selector: selector(rayv1.ManagedLabel, selection.Exists),
@@ -82,39 +82,12 @@ func trimJob(obj client.Object) {
 	}
 }
 
-// trimPod keeps, of a pod's spec, only what reconcilers read. Pods are patched and never updated,
-// so nothing that is dropped here can be written back.
-func trimPod(obj client.Object) {
-	pod, ok := obj.(*corev1.Pod)
-	if !ok {
-		return
-	}
-	pod.Spec = corev1.PodSpec{
-		Containers:                    trimContainers(pod.Spec.Containers),
-		InitContainers:                trimContainers(pod.Spec.InitContainers),
-		NodeName:                      pod.Spec.NodeName,
-		NodeSelector:                  pod.Spec.NodeSelector,
-		RestartPolicy:                 pod.Spec.RestartPolicy,
-		SchedulingGates:               pod.Spec.SchedulingGates,
-		TerminationGracePeriodSeconds: pod.Spec.TerminationGracePeriodSeconds,
-	}
-}
-
-// rayMark is what is kept of the Ray container's variables, by which it is told from a proxy in front of it.
-var rayMark = []corev1.EnvVar{{Name: podstate.StartCommandEnv}}
-
-func trimContainers(containers []corev1.Container) []corev1.Container {
-	if len(containers) == 0 {
-		return nil
-	}
-	trimmed := make([]corev1.Container, len(containers))
-	for i := range containers {
-		trimmed[i] = corev1.Container{
-			Name: containers[i].Name, Image: containers[i].Image, RestartPolicy: containers[i].RestartPolicy,
-		}
-		if podstate.HasVariable(&containers[i], podstate.StartCommandEnv) {
-			trimmed[i].Env = rayMark
+func podTrimmer() func(client.Object) {
+	var siblings podstate.Siblings
+	return func(obj client.Object) {
+		if pod, ok := obj.(*corev1.Pod); ok {
+			podstate.Trim(pod)
+			siblings.Share(pod)
 		}
 	}
-	return trimmed
 }

@@ -15,6 +15,7 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
 	"github.com/raykeeper/raykeeper/operator/internal/overlay"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 )
 
 // Patience is how long a Runtime waits for the cache to confirm a view before List asks the API server.
@@ -78,7 +79,11 @@ func (e *expectations) listed(cached, live []*corev1.Pod, now time.Time) {
 // created notes the outcome of a create that was sent at the given time.
 func (e *expectations) created(pod *corev1.Pod, err error, sent, now time.Time) {
 	if err == nil {
-		e.recent.Put(pod.UID, pod, now)
+		// While the cache lags, thousands of pods are held here, so each is as small as the cache will have it.
+		trimmed := *pod
+		trimmed.ManagedFields = nil
+		podstate.Trim(&trimmed)
+		e.recent.Put(pod.UID, &trimmed, now)
 		return
 	}
 	if apiwrite.Refused(err) && !apierrors.IsAlreadyExists(err) {
