@@ -8,4 +8,4 @@ steps:
   - edit: {object: rayservice/shop, set: {"spec.rayClusterConfig.headGroupSpec.template.spec.containers[0].image": "shop:2"}}
   - await: {object: rayservice/shop, status.reason: CreateRefused, "status.conditions[Serving].status": "True", within: 4m}
   - await: {clustersDeleted: 1, lostRequests: 0}
-  - expect: {events.CreatedService: 4, events.DeletedService: 0}
+  - expect: {events.CreatedService: 2, events.DeletedService: 0}

@@ -20,7 +20,21 @@ const ServiceNoun Noun = "Service"
 func EnsureService(
 	ctx context.Context, c *reconciler.Context, wanted *corev1.Service, head *corev1.Pod,
 ) (*corev1.Service, error) {
-	existing, err := Ensure(ctx, c, ServiceNoun, wanted)
+	return ensureService(ctx, c, ServiceNoun, wanted, head)
+}
+
+// EnsureFirstService is EnsureService for a head Service that its owner has yet to have. Every cluster and every job
+// gets one, so an event about its creation would cost a request and tell nothing.
+func EnsureFirstService(
+	ctx context.Context, c *reconciler.Context, wanted *corev1.Service, head *corev1.Pod,
+) (*corev1.Service, error) {
+	return ensureService(ctx, c, "", wanted, head)
+}
+
+func ensureService(
+	ctx context.Context, c *reconciler.Context, noun Noun, wanted *corev1.Service, head *corev1.Pod,
+) (*corev1.Service, error) {
+	existing, err := Ensure(ctx, c, noun, wanted)
 	if err != nil {
 		return nil, err
 	}
@@ -40,6 +54,10 @@ func UpdateService(
 		selector = existing.Spec.Selector
 	}
 
+	isUpToDate := Current(existing, wanted) && existing.Labels[rayv1.ManagedLabel] != ""
+	if isUpToDate && maps.Equal(existing.Spec.Selector, selector) {
+		return existing, nil
+	}
 	edited := existing.DeepCopy()
 	switch {
 	case !Stamped(existing) && sameCluster:
@@ -60,8 +78,6 @@ func UpdateService(
 	case !Current(existing, wanted):
 		ApplyMetadata(edited, wanted)
 		edited.Spec = keepingAddresses(wanted, existing)
-	case maps.Equal(existing.Spec.Selector, selector) && existing.Labels[rayv1.ManagedLabel] != "":
-		return existing, nil
 	default:
 		edited.Labels = Merged(edited.Labels, wanted.Labels)
 	}

@@ -21,7 +21,11 @@ func ensureHeadService(ctx context.Context, c *reconciler.Context, s *situation)
 		return nil, err
 	}
 	if !isUsersHeadService(existing, wanted) {
-		service, err := child.EnsureService(ctx, c, wanted, s.head())
+		ensure := child.EnsureService
+		if s.cluster.Status.Head.ServiceName == "" {
+			ensure = child.EnsureFirstService
+		}
+		service, err := ensure(ctx, c, wanted, s.head())
 		if obstacle.FromError(err).Reason != rayv1.ReasonNameTaken {
 			return service, err
 		}

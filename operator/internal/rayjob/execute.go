@@ -149,12 +149,16 @@ func (r *reconciliation) createCluster(ctx context.Context, wanted *rayv1.RayClu
 
 func (r *reconciliation) keepHeadService(ctx context.Context) error {
 	cluster, rendered := r.seen.Cluster, &r.Memory.attempt.headService
+	ensure := child.EnsureService
+	if rendered.service == nil {
+		ensure = child.EnsureFirstService
+	}
 	if rendered.cluster != cluster.UID || rendered.generation != cluster.Generation {
 		*rendered = renderedService{
 			cluster.UID, cluster.Generation, child.Stamp(render.JobHeadService(r.Config, r.Object, cluster)),
 		}
 	}
-	_, err := child.EnsureService(ctx, &r.Context, rendered.service, r.seen.Head)
+	_, err := ensure(ctx, &r.Context, rendered.service, r.seen.Head)
 	return err
 }
 
