@@ -26,7 +26,16 @@ type Object[T any] interface {
 // Find returns the newest known version of an object, or nil if neither the cache nor a recent
 // request has shown it. That is no proof that it does not exist.
 func Find[T any, P Object[T]](ctx context.Context, c *reconciler.Context, name string) (P, error) {
-	cached, err := get[T, P](ctx, c.API.Cache, c.Key(name))
+	return find[T, P](ctx, c, c.API.Cache, name)
+}
+
+// Peek is Find for a caller that does not change the object, which may share its maps and slices with the cache.
+func Peek[T any, P Object[T]](ctx context.Context, c *reconciler.Context, name string) (P, error) {
+	return find[T, P](ctx, c, kube.Uncopied(c.API.Cache), name)
+}
+
+func find[T any, P Object[T]](ctx context.Context, c *reconciler.Context, cache kube.Reader, name string) (P, error) {
+	cached, err := get[T, P](ctx, cache, c.Key(name))
 	if err != nil {
 		return nil, err
 	}

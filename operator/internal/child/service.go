@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
@@ -17,6 +18,7 @@ const ServiceNoun Noun = "Service"
 
 // EnsureService creates a stamped Service or applies what has changed in it. If the Service selects a
 // head, head is that pod or nil. When only an update fails, the Service is returned beside the error.
+// The caller must not change it.
 func EnsureService(
 	ctx context.Context, c *reconciler.Context, wanted *corev1.Service, head *corev1.Pod,
 ) (*corev1.Service, error) {
@@ -34,6 +36,12 @@ func EnsureFirstService(
 func ensureService(
 	ctx context.Context, c *reconciler.Context, noun Noun, wanted *corev1.Service, head *corev1.Pod,
 ) (*corev1.Service, error) {
+	// Nearly every call finds nothing to do, and should not pay for a copy.
+	if seen, err := Peek[corev1.Service](ctx, c, wanted.Name); err != nil {
+		return nil, err
+	} else if seen != nil && metav1.IsControlledBy(seen, c.Owner) && Belongs(seen, wanted) {
+		return UpdateService(ctx, c, seen, wanted, head)
+	}
 	existing, err := Ensure(ctx, c, noun, wanted)
 	if err != nil {
 		return nil, err

@@ -16,7 +16,7 @@ import (
 // returned beside the error.
 func ensureHeadService(ctx context.Context, c *reconciler.Context, s *situation) (*corev1.Service, error) {
 	wanted := s.intent.children.headService
-	existing, err := child.Find[corev1.Service](ctx, c, wanted.Name)
+	existing, err := child.Peek[corev1.Service](ctx, c, wanted.Name)
 	if err != nil {
 		return nil, err
 	}

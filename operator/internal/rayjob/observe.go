@@ -48,7 +48,7 @@ func (r *reconciliation) observeCluster(ctx context.Context, o *lifecycle.Observ
 	if name == lifecycle.SelectedCluster(o.Job) && o.FollowsCluster() {
 		r.borrowers.note(client.ObjectKeyFromObject(o.Job), name)
 	}
-	cluster, err := child.Find[rayv1.RayCluster](ctx, &r.Context, name)
+	cluster, err := child.Peek[rayv1.RayCluster](ctx, &r.Context, name)
 	if err == nil && !o.IsItsCluster(cluster) && o.NeedsLiveCluster() {
 		cluster, err = child.FindLive[rayv1.RayCluster](ctx, &r.Context, name)
 	}
@@ -63,7 +63,7 @@ func (r *reconciliation) observeCluster(ctx context.Context, o *lifecycle.Observ
 		o.NoteRecordedHead(head, cluster)
 	}
 	o.SetCluster(cluster)
-	o.Head, err = rayhead.Pod(ctx, &r.Context, r.API.Cache, o.HeadName())
+	o.Head, err = rayhead.Pod(ctx, &r.Context, kube.Uncopied(r.API.Cache), o.HeadName())
 	return err
 }
 

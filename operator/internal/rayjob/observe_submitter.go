@@ -22,7 +22,7 @@ import (
 // observeSubmitter runs before Ray is asked.
 func (r *reconciliation) observeSubmitter(ctx context.Context, o *lifecycle.Observation) error {
 	if o.NeedsSubmitterJob() {
-		job, err := child.Find[batchv1.Job](ctx, &r.Context, o.Job.Name)
+		job, err := child.Peek[batchv1.Job](ctx, &r.Context, o.Job.Name)
 		if err != nil {
 			return err
 		}

@@ -45,12 +45,12 @@ func (r *reconciliation) adoptOrphans(ctx context.Context) (mustWait bool, err e
 
 // adoptSubmitter deletes one that is still at work for a predecessor, since this job may never need its name.
 func (r *reconciliation) adoptSubmitter(ctx context.Context) error {
-	submitter, err := child.Find[batchv1.Job](ctx, &r.Context, r.Object.Name)
+	submitter, err := child.Peek[batchv1.Job](ctx, &r.Context, r.Object.Name)
 	switch {
 	case submitter == nil || !child.IsOrphanOf(submitter, rayv1.RayJobKind, r.Object):
 		return err
 	case conditions.JobFinished(submitter), lifecycle.Submits(submitter, r.Object):
-		return child.Adopt(ctx, &r.Context, submitter, child.Controller(rayv1.RayJobKind, r.Object))
+		return child.Adopt(ctx, &r.Context, submitter.DeepCopy(), child.Controller(rayv1.RayJobKind, r.Object))
 	default:
 		return child.Delete(ctx, &r.Context, "", submitter)
 	}
@@ -85,11 +85,11 @@ func (r *reconciliation) mayAdoptCluster(cluster *rayv1.RayCluster) bool {
 }
 
 func adopt[T any, P child.Object[T]](ctx context.Context, r *reconciliation, name string) error {
-	obj, err := child.Find[T, P](ctx, &r.Context, name)
+	obj, err := child.Peek[T, P](ctx, &r.Context, name)
 	if obj == nil || !child.IsOrphanOf(obj, rayv1.RayJobKind, r.Object) {
 		return err
 	}
-	return child.Adopt[T](ctx, &r.Context, obj, child.Controller(rayv1.RayJobKind, r.Object))
+	return child.Adopt[T](ctx, &r.Context, P(obj.DeepCopy()), child.Controller(rayv1.RayJobKind, r.Object))
 }
 
 // observeEarlierLife asks the API server for the cluster of a job that may have been restored, since the cache may not

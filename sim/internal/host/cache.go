@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -202,13 +203,24 @@ func (r cacheReader) yield() {
 }
 
 func (r cacheReader) Get(_ context.Context, key client.ObjectKey, into client.Object) error {
+	return r.read(key, into, kinds.CopyInto)
+}
+
+// Peek implements kube.Peeker.
+func (r cacheReader) Peek(_ context.Context, key client.ObjectKey, into client.Object) error {
+	return r.read(key, into, func(into, from client.Object) {
+		reflect.ValueOf(into).Elem().Set(reflect.ValueOf(from).Elem())
+	})
+}
+
+func (r cacheReader) read(key client.ObjectKey, into client.Object, fill func(into, from client.Object)) error {
 	informer := r.process.informer(apiserver.KindOf(into))
 	r.yield()
 	obj := informer.objects.Get(key)
 	if obj == nil {
 		return apierrors.NewNotFound(informer.kind.Resource.GroupResource(), key.Name)
 	}
-	kinds.CopyInto(into, obj)
+	fill(into, obj)
 	return nil
 }
 
