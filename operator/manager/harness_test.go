@@ -69,6 +69,11 @@ func TestMain(m *testing.M) {
 }
 
 func startCluster(crdFolders ...string) (*cluster, error) {
+	c := newCluster(crdFolders...)
+	return c, c.start()
+}
+
+func newCluster(crdFolders ...string) *cluster {
 	c := &cluster{Environment: &envtest.Environment{
 		CRDDirectoryPaths: crdFolders, ErrorIfCRDPathMissing: true, UseExistingCluster: new(false),
 		ControlPlaneStartTimeout: patience, ControlPlaneStopTimeout: patience,
@@ -78,11 +83,15 @@ func startCluster(crdFolders ...string) (*cluster, error) {
 		Append("enable-admission-plugins", "OwnerReferencesPermissionEnforcement").
 		// A call to a webhook's Service then fails for lack of endpoints, and is not sent to its cluster IP.
 		Set("enable-aggregator-routing", "true")
+	return c
+}
+
+func (c *cluster) start() error {
 	config, err := c.Start()
 	if err == nil {
 		c.admin, err = client.New(config, client.Options{Scheme: operator.NewScheme()})
 	}
-	return c, err
+	return err
 }
 
 // ownCluster serves one test that changes CRDs or other objects without a namespace.
