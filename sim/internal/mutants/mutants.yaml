@@ -29,7 +29,7 @@
 - name: creates-in-flight-uncounted
   scenario: stale-cache-makes-no-surplus
   edits:
-    - {file: pods/expectations.go, replace: "e.recent.Put(pod.UID, pod, now)", with: ""}
+    - {file: pods/expectations.go, replace: "e.recent.Put(pod.UID, &trimmed, now)", with: ""}
 - name: lost-create-repeated
   scenario: lost-create-makes-no-second-head
   edits:
