@@ -76,6 +76,19 @@ func TestValues(t *testing.T) {
 			"RoleBinding/b/kuberay-operator": {`"namespace":"ops"`},
 			role:                             nil, "ClusterRole//rayjob-editor-role": nil,
 		},
+		"{shard: {name: a}, userRoles: false}": {
+			deployment + "-a": {"--shard-name=a", "!--shard-selector", `"serviceAccountName":"kuberay-operator-a"`},
+			role + "-a":       {`"resources":["roles","rolebindings"],"verbs":["patch"]`},
+			"Role/ops/kuberay-operator-a-leader-election": {`["ray-operator-leader","ray-operator-leader-a"]`},
+			deployment: nil, role: nil, "ServiceAccount/ops/kuberay-operator": nil, "ClusterRole//rayjob-editor-role": nil,
+		},
+		"shard: {name: rest, selector: 'raykeeper.io/shard notin (a,b)'}": {
+			deployment + "-rest":              {"--shard-selector=raykeeper.io/shard notin (a,b)"},
+			"ClusterRole//rayjob-editor-role": {"rayjobs"},
+		},
+		"{shard: {name: rest, selector: '!raykeeper.io/shard'}, configuration: {enabled: true}}": {
+			"ConfigMap/ops/kuberay-operator-rest-config": {"shardName: rest", "shardSelector: '!raykeeper.io/shard'"},
+		},
 		"singleNamespaceInstall: true": {deployment: {"--watch-namespace=ops"}, "Role/ops/kuberay-operator": {"rayclusters"}},
 		"rbacEnable: false":            {role: nil, "Role/ops/kuberay-operator-leader-election": nil},
 		"{batchScheduler: {enabled: true}, useKubernetesProxy: true, featureGates: [{name: RayClusterMTLS, enabled: " +

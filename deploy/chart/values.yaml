@@ -28,6 +28,14 @@ leaderElection:
 
 # Namespaces to watch. By default all, or the release's with singleNamespaceInstall.
 watchNamespace: []
+# Take only a part of the objects. Install one release for each shard, all in one namespace: see docs/shards.md.
+shard:
+  # It is appended to the names of the release's objects.
+  name: ""
+  # By default raykeeper.io/shard=NAME.
+  selector: ""
+# The ClusterRoles for users, such as rayjob-editor-role. Only one release in a cluster can have them.
+userRoles: true
 # Grant Roles in the watched namespaces, and nothing across the cluster.
 singleNamespaceInstall: false
 rbacEnable: true

@@ -88,6 +88,9 @@ func (a *account) missingRights(ctx context.Context, install *configfile.Install
 	if install.UsesProxy {
 		rules = append(rules, chart["useKubernetesProxy"]...)
 	}
+	if install.ShardLease != "" {
+		rules = append(rules, chart["shard"]...)
+	}
 	var wanted []access
 	namespaces := install.Namespaces
 	if len(namespaces) == 0 {
@@ -101,6 +104,11 @@ func (a *account) missingRights(ctx context.Context, install *configfile.Install
 		leases := slices.DeleteFunc(chart["leaderElection"], func(rule rbacv1.PolicyRule) bool {
 			return rule.Resources[0] != "leases"
 		})
+		for i, rule := range leases {
+			if install.ShardLease != "" && len(rule.ResourceNames) > 0 {
+				leases[i].ResourceNames = append(rule.ResourceNames, install.ShardLease)
+			}
+		}
 		wanted = append(wanted, accessesOf(leases, cmp.Or(install.LeaseNamespace, a.namespace))...)
 	}
 	var findings []preflight.Finding

@@ -39,6 +39,9 @@ func Main(ctx context.Context, version string, args []string) int {
 	// KubeRay trusts the hashes of objects that carry its own version, so ours must never look like one.
 	s.Operator.Version = "raykeeper-" + version
 	logger.Info("Starting Raykeeper", "version", version, "namespaces", s.Namespaces, "gates", s.Operator.Gates)
+	if s.Shard.Name != "" {
+		logger.Info("Taking only the objects of a shard", "shard", s.Shard.Name, "selector", s.Shard.Selector.String())
+	}
 	for _, what := range s.Ignored {
 		logger.Info("Ignoring " + what)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/raykeeper/raykeeper/operator/manager/internal/informers"
 	"github.com/raykeeper/raykeeper/operator/manager/internal/nodeevents"
 	"github.com/raykeeper/raykeeper/operator/manager/internal/settings"
+	"github.com/raykeeper/raykeeper/operator/manager/internal/shard"
 )
 
 // shutdownTimeout leaves time to release the Lease within a pod's grace period, which KubeRay's manifest sets to 10 s.
@@ -32,24 +33,28 @@ func run(ctx context.Context, s *settings.Settings) error {
 	if err := discover(ctx, api, s); err != nil {
 		return err
 	}
-	mgr, term, err := newManager(api, s, ownNamespace)
+	mgr, leading, err := newManager(api, s, ownNamespace)
 	if err != nil {
 		return err
 	}
 	caches, err := informers.New(ctx, informers.Options{
 		Config: api, HTTP: mgr.GetHTTPClient(), Scheme: mgr.GetScheme(), Mapper: mgr.GetRESTMapper(),
 		Namespaces: s.Namespaces, ClusterResync: s.ClusterResync,
-	}, operator.Caches(s.Operator))
+	}, shard.Narrow(operator.Caches(s.Operator), s.Shard.Selector))
 	if err != nil {
 		return err
 	}
-	seams, err := newSeams(mgr, caches, term, s.UseProxy)
+	seams, err := newSeams(mgr, caches, leading.term, s.UseProxy)
 	if err != nil {
 		return err
 	}
 	// A standby serves the webhooks too, and may record their events.
 	ofWebhooks := seams
-	seams.Events = term.GuardEvents(seams.Events)
+	seams.Events = leading.term.GuardEvents(seams.Events)
+	controllers, err := newControllers(mgr, caches, leading, seams, s)
+	if err != nil {
+		return err
+	}
 	for _, cache := range caches.Runnables() {
 		if err := mgr.Add(cache); err != nil {
 			return err
@@ -57,7 +62,7 @@ func run(ctx context.Context, s *settings.Settings) error {
 	}
 	err = errors.Join(
 		addCRDCheck(mgr),
-		addControllers(mgr, caches, operator.Controllers(s.Operator, seams)),
+		addControllers(mgr, caches, controllers),
 		addUndecodable(mgr, caches, seams),
 		addMetrics(mgr, caches, s),
 		mgr.AddHealthzCheck("ping", healthz.Ping),
@@ -67,7 +72,7 @@ func run(ctx context.Context, s *settings.Settings) error {
 		err = errors.Join(err, nodeevents.Add(mgr, caches, s.NodeEvents.Filter))
 	}
 	if s.Operator.Webhooks {
-		admit.Register(mgr.GetWebhookServer(), mgr.GetScheme(), &s.Operator, ofWebhooks)
+		admit.Register(mgr.GetWebhookServer(), mgr.GetScheme(), &s.Operator, s.Shard.Selector, ofWebhooks)
 		err = errors.Join(err, mgr.AddReadyzCheck("webhooks", mgr.GetWebhookServer().StartedChecker()))
 	}
 	if err != nil {

@@ -56,13 +56,17 @@ func newSeams(mgr manager.Manager, cache kube.Reader, term *lease.Term, useProxy
 	return operator.Seams{
 		Client:    api,
 		Clock:     wallClock,
-		Pods:      pods.NewRuntime(api, wallClock, rand.Reader, inParallel(parallelPodCalls(config.QPS))),
+		Pods:      newPods(api, wallClock, config.QPS),
 		Dashboard: term.GuardRay(measured),
 		Events:    &recorder{mgr: mgr, byController: map[string]events.EventRecorder{}},
 		Entropy:   rand.Reader,
 		Activity:  ray.(dashboard.ActivityReader),
 		Inspector: kube.NewInspector(core),
 	}, ctrlmetrics.Registry.Register(measured)
+}
+
+func newPods(api kube.Client, wallClock kube.Clock, qps float32) pods.Runtime {
+	return pods.NewRuntime(api, wallClock, rand.Reader, inParallel(parallelPodCalls(qps)))
 }
 
 func inParallel(limit int) pods.Fanout {

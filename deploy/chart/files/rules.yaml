@@ -81,6 +81,18 @@ leaderElection:
     resources: [events]
     verbs: [create, patch]
 
+# To give children the label of their owner's shard.
+shard:
+  - apiGroups: [""]
+    resources: [services, secrets, persistentvolumeclaims, serviceaccounts]
+    verbs: [patch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [roles, rolebindings]
+    verbs: [patch]
+  - apiGroups: [networking.k8s.io]
+    resources: [ingresses, networkpolicies]
+    verbs: [patch]
+
 useKubernetesProxy:
   - apiGroups: [""]
     resources: [services/proxy]

@@ -2,15 +2,25 @@
 {{ .Values.nameOverride | default .Chart.Name | trunc 63 | trimSuffix "-" }}
 {{- end }}
 
+{{/* What sets the names of a shard's objects apart from those of other releases. */}}
+{{- define "raykeeper.shardSuffix" -}}
+{{- with .Values.shard }}
+{{- if and .selector (not .name) }}{{ fail "shard.selector needs shard.name" }}{{ end }}
+{{- with .name }}-{{ . }}{{ end }}
+{{- end }}
+{{- end }}
+
 {{- define "raykeeper.fullname" -}}
+{{- $suffix := include "raykeeper.shardSuffix" . }}
 {{- $name := include "raykeeper.name" . }}
 {{- $joined := ternary .Release.Name (printf "%s-%s" .Release.Name $name) (contains $name .Release.Name) }}
-{{- .Values.fullnameOverride | default $joined | trunc 63 | trimSuffix "-" }}
+{{- .Values.fullnameOverride | default $joined | trunc (int (sub 63 (len $suffix))) | trimSuffix "-" }}{{ $suffix }}
 {{- end }}
 
 {{- define "raykeeper.serviceAccount" -}}
 {{- $account := .Values.serviceAccount | default dict }}
 {{- $account.name | default (ternary "default" (include "raykeeper.fullname" .) (not $account.create)) }}
+{{- if and $account.create $account.name }}{{ include "raykeeper.shardSuffix" . }}{{ end }}
 {{- end }}
 
 {{- define "raykeeper.selector" -}}
@@ -76,6 +86,10 @@ true
 {{- define "raykeeper.settings" -}}
 - {flag: enable-leader-election, key: enableLeaderElection, value: {{ .Values.leaderElectionEnabled | toJson }}}
 - {flag: watch-namespace, key: watchNamespace, value: {{ include "raykeeper.namespaces" . | quote }}}
+{{- if (.Values.shard).name }}
+- {flag: shard-name, key: shardName, value: {{ .Values.shard.name | quote }}}
+- {flag: shard-selector, key: shardSelector, value: {{ .Values.shard.selector | default "" | quote }}}
+{{- end }}
 - {flag: reconcile-concurrency, key: reconcileConcurrency, value: {{ .Values.reconcileConcurrency | toJson }}}
 - {flag: qps, key: qps, value: {{ (.Values.kubeClient).qps | toJson }}}
 - {flag: burst, key: burst, value: {{ (.Values.kubeClient).burst | toJson }}}
@@ -131,6 +145,7 @@ true
 
 {{- define "raykeeper.rules" -}}
 {{- $on := list "always" (include "raykeeper.scheduler" .) }}
+{{- if (.Values.shard).name }}{{ $on = append $on "shard" }}{{ end }}
 {{- if .Values.useKubernetesProxy }}{{ $on = append $on "useKubernetesProxy" }}{{ end }}
 {{- range .Values.featureGates }}{{ if .enabled }}{{ $on = append $on .name }}{{ end }}{{ end }}
 {{- if include "raykeeper.forwardsNodeEvents" . }}{{ $on = append $on "nodeEventForwarder" }}{{ end }}

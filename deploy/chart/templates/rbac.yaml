@@ -6,7 +6,13 @@ metadata:
   name: {{ $fullname }}-leader-election
   namespace: {{ .Release.Namespace | quote }}
   labels: {{- include "raykeeper.labels" . | nindent 4 }}
-rules: {{- (.Files.Get "files/rules.yaml" | fromYaml).leaderElection | toYaml | nindent 2 }}
+{{- $rules := (.Files.Get "files/rules.yaml" | fromYaml).leaderElection }}
+{{- range $rule := $rules }}
+{{- if and $rule.resourceNames ($.Values.shard).name }}
+{{- $_ := set $rule "resourceNames" (append $rule.resourceNames (print "ray-operator-leader-" $.Values.shard.name)) }}
+{{- end }}
+{{- end }}
+rules: {{- $rules | toYaml | nindent 2 }}
 ---
 {{ include "raykeeper.binding" (dict "root" . "kind" "Role" "name" (print $fullname "-leader-election") "namespace" .Release.Namespace) }}
 {{- if not .Values.singleNamespaceInstall }}

@@ -1,5 +1,5 @@
 {{- /* Roles for an administrator to bind to users. The operator does not use them. */}}
-{{- if and .Values.rbacEnable (not .Values.singleNamespaceInstall) }}
+{{- if and .Values.rbacEnable (not .Values.singleNamespaceInstall) (ne (toJson .Values.userRoles) "false") }}
 {{- range $kind := list "rayjob" "rayservice" "raycronjob" }}
 {{- range $role, $verbs := dict "viewer" "get, list, watch" "editor" "get, list, watch, create, update, patch, delete" }}
 ---

@@ -104,6 +104,8 @@ const (
 	OwnPrefix = "raykeeper.io/"
 	// ManagedLabel is "true" on the Services that the operator caches.
 	ManagedLabel = OwnPrefix + "managed"
+	// ShardLabel is what the selectors of shards look at. Children get it from their owner.
+	ShardLabel = OwnPrefix + "shard"
 	// ServeProxyAnnotation holds Serve's proxy_location on a RayService's cluster.
 	ServeProxyAnnotation = OwnPrefix + "serve-proxy-location"
 	// NodeLabelRefsAnnotation holds a worker's labelRefs, as a JSON object from Ray's key to the key of the node's label.

@@ -35,6 +35,8 @@ type Install struct {
 	// Elects says whether it takes a Lease, and LeaseNamespace is empty if that is in its own namespace.
 	Elects         bool
 	LeaseNamespace string
+	// ShardLease is the Lease that a shard takes as well, or empty for an operator without shards.
+	ShardLease string
 	// Ignored describes the input that has no effect.
 	Ignored []string
 }
@@ -45,9 +47,13 @@ func LoadCommand(args []string, getenv func(string) string) (Install, error) {
 	if err != nil {
 		return Install{}, err
 	}
+	var shardLease string
+	if loaded.Shard.Name != "" {
+		shardLease = loaded.Shard.Lease()
+	}
 	return Install{
 		Config: loaded.Operator, Namespaces: loaded.Namespaces, UsesProxy: loaded.UseProxy,
 		Elects: loaded.Election.Enabled, LeaseNamespace: loaded.Election.Namespace, Ignored: loaded.Ignored,
-		IngressOnOpenShift: loaded.IngressOnOpenShift,
+		IngressOnOpenShift: loaded.IngressOnOpenShift, ShardLease: shardLease,
 	}, nil
 }

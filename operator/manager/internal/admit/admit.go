@@ -4,8 +4,11 @@ package admit
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
@@ -18,15 +21,18 @@ import (
 	"github.com/raykeeper/raykeeper/operator/internal/validate"
 )
 
-// Register serves the webhooks at KubeRay's paths.
-func Register(server webhook.Server, scheme *runtime.Scheme, cfg *config.Config, seams operator.Seams) {
-	register(server, scheme, validator[*rayv1.RayCluster]{cfg, rayv1.RayClusterKind, validate.Cluster})
-	register(server, scheme, validator[*rayv1.RayJob]{cfg, rayv1.RayJobKind, validate.Job})
-	register(server, scheme, validator[*rayv1.RayService]{cfg, rayv1.RayServiceKind, validate.Service})
-	register(server, scheme, validator[*rayv1.RayCronJob]{cfg, rayv1.RayCronJobKind, validate.CronJob})
+// Register serves the webhooks at KubeRay's paths. They leave the objects of other shards to those, whose settings may
+// differ.
+func Register(
+	server webhook.Server, scheme *runtime.Scheme, cfg *config.Config, shard labels.Selector, seams operator.Seams,
+) {
+	register(server, scheme, shard, validator[*rayv1.RayCluster]{cfg, rayv1.RayClusterKind, validate.Cluster})
+	register(server, scheme, shard, validator[*rayv1.RayJob]{cfg, rayv1.RayJobKind, validate.Job})
+	register(server, scheme, shard, validator[*rayv1.RayService]{cfg, rayv1.RayServiceKind, validate.Service})
+	register(server, scheme, shard, validator[*rayv1.RayCronJob]{cfg, rayv1.RayCronJobKind, validate.CronJob})
 
 	server.Register("/mutate-v1-pod-binding", &admission.Webhook{
-		Handler: nodeLabeler{cfg, seams.Client.Live, seams.Events, admission.NewDecoder(scheme)},
+		Handler: nodeLabeler{cfg, shard, seams.Client.Live, seams.Events, admission.NewDecoder(scheme)},
 	})
 	// Workers are rendered complete, so there is nothing to change. But where only the image was swapped, KubeRay's
 	// webhook configuration still calls this path, and would refuse every worker if it did not answer.
@@ -37,10 +43,25 @@ func Register(server webhook.Server, scheme *runtime.Scheme, cfg *config.Config,
 	})
 }
 
-func register[T client.Object](server webhook.Server, scheme *runtime.Scheme, v validator[T]) {
+func register[T client.Object](server webhook.Server, scheme *runtime.Scheme, shard labels.Selector, v validator[T]) {
 	hook := admission.WithValidator[T](scheme, v)
-	hook.Handler = withinLimits{hook.Handler}
+	hook.Handler = withinShard{withinLimits{hook.Handler}, shard}
 	server.Register("/validate-ray-io-v1-"+strings.ToLower(v.kind), hook)
+}
+
+// withinShard allows what belongs to another shard.
+type withinShard struct {
+	admission.Handler
+	shard labels.Selector
+}
+
+func (h withinShard) Handle(ctx context.Context, request admission.Request) admission.Response {
+	var obj metav1.PartialObjectMetadata
+	hasLabelsToMatch := !h.shard.Empty() && json.Unmarshal(request.Object.Raw, &obj) == nil
+	if hasLabelsToMatch && !h.shard.Matches(labels.Set(obj.Labels)) {
+		return admission.Allowed("")
+	}
+	return h.Handler.Handle(ctx, request)
 }
 
 // withinLimits keeps from the decoder what would cost too much.

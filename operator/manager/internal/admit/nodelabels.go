@@ -12,6 +12,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	k8slabels "k8s.io/apimachinery/pkg/labels"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/log"
@@ -32,7 +33,8 @@ const readTimeout = 4 * time.Second
 //
 // It never refuses a Binding. A worker that gets no labels exits, and says why.
 type nodeLabeler struct {
-	cfg *config.Config
+	cfg   *config.Config
+	shard k8slabels.Selector
 	// live is needed because a pod is often bound before any cache has it.
 	live    kube.Reader
 	events  kube.Recorder
@@ -54,7 +56,7 @@ func (l nodeLabeler) Handle(ctx context.Context, request admission.Request) admi
 		}
 		return admission.Allowed("")
 	}
-	if !asksForNodeLabels(&pod) {
+	if !asksForNodeLabels(&pod) || !l.shard.Matches(k8slabels.Set(pod.Labels)) {
 		return admission.Allowed("")
 	}
 	labels, err := l.labelsFor(ctx, &pod, binding.Target.Name)

@@ -16,7 +16,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/rest"
 	toolscache "k8s.io/client-go/tools/cache"
@@ -113,8 +112,9 @@ func tolerantSources(
 		if err != nil {
 			return nil, err
 		}
+		selecting := func(options *metav1.ListOptions) { options.LabelSelector = kind.Selector.String() }
 		sources[reflect.TypeOf(kind.Kind)] = inPages(
-			toolscache.NewListWatchFromClient(api, mapping.Resource.Resource, namespace, fields.Everything()),
+			toolscache.NewFilteredListWatchFromClient(api, mapping.Resource.Resource, namespace, selecting),
 			trimWith(kind.Trim))
 	}
 	return sources, nil
@@ -209,6 +209,16 @@ func (s *Set) Synced() error {
 // Of returns the informers of a kind, one for each watched namespace, or none if it is not cached.
 func (s *Set) Of(example client.Object) []toolscache.SharedIndexInformer {
 	return s.informers[reflect.TypeOf(example)]
+}
+
+// Peek returns a cached object as All would yield it, or nil.
+func (s *Set) Peek(example client.Object, key client.ObjectKey) client.Object {
+	for _, informer := range s.Of(example) {
+		if item, exists, _ := informer.GetStore().GetByKey(key.String()); exists {
+			return item.(client.Object)
+		}
+	}
+	return nil
 }
 
 // All yields the cached objects of a kind, stand-ins included, and finished jobs without their specs. The caller must

@@ -30,6 +30,8 @@ var fileKeys = map[string]string{
 	"leader-election-namespace": "leaderElectionNamespace",
 	"reconcile-concurrency":     "reconcileConcurrency",
 	"watch-namespace":           "watchNamespace",
+	"shard-name":                "shardName",
+	"shard-selector":            "shardSelector",
 	"qps":                       "qps",
 	"burst":                     "burst",
 	"enable-metrics":            "enableMetrics",
@@ -55,6 +57,8 @@ type file struct {
 	LeaderElectionNamespace string   `json:"leaderElectionNamespace"`
 	ReconcileConcurrency    int      `json:"reconcileConcurrency"`
 	WatchNamespace          string   `json:"watchNamespace"`
+	ShardName               string   `json:"shardName"`
+	ShardSelector           string   `json:"shardSelector"`
 	QPS                     *float64 `json:"qps"`
 	Burst                   *int     `json:"burst"`
 	EnableMetrics           bool     `json:"enableMetrics"`
@@ -123,6 +127,7 @@ func (s *Settings) apply(f *file, in *input) {
 	s.QPS, s.Burst = ptr.Deref(f.QPS, s.QPS), ptr.Deref(f.Burst, s.Burst)
 	s.ObjectMetrics, s.UseProxy = f.EnableMetrics, f.UseKubernetesProxy
 	in.namespaces, in.scheduler, in.volcano = f.WatchNamespace, f.BatchScheduler, f.EnableBatchScheduler
+	in.shardName, in.shardSelector = f.ShardName, f.ShardSelector
 
 	forwarder := &f.NodeEventForwarder
 	s.NodeEvents.Enabled = forwarder.Enabled

@@ -17,6 +17,8 @@ type input struct {
 	scheduler  string
 	volcano    bool
 
+	shardName, shardSelector string
+
 	// These are comma-separated lists.
 	allowedNodeLabels, nodeEventTypes, nodeEventReasons, nodeEventSources string
 }
@@ -38,6 +40,9 @@ func (s *Settings) parseFlags(args []string, usage io.Writer) (*input, error) {
 	f.StringVar(&in.gates, "feature-gates", "", "A `list` such as RayCronJob=true,RayMultiHostIndexing=false.")
 	f.StringVar(&s.Kubeconfig, "kubeconfig", "", "A kubeconfig `file`, for running outside the cluster.")
 	f.StringVar(&in.namespaces, "watch-namespace", "", "A comma-separated `list` of namespaces. By default all.")
+	f.StringVar(&in.shardName, "shard-name", "", "Be the shard of this `name`, with a Lease of its own.")
+	f.StringVar(&in.shardSelector, "shard-selector", "",
+		"The `selector` of the shard's objects. By default raykeeper.io/shard=NAME.")
 	f.IntVar(&s.Operator.Concurrency, "reconcile-concurrency", s.Operator.Concurrency,
 		"The least `number` of workers for each controller.")
 	f.Float64Var(&s.QPS, "qps", 100, "The steady `rate` of requests to the API server, a second and for each kind.")

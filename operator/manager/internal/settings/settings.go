@@ -31,6 +31,7 @@ type Settings struct {
 	Burst        int
 	// Namespaces is empty to watch all.
 	Namespaces []string
+	Shard      Shard
 	// UseProxy reaches Ray through the API server.
 	UseProxy bool
 	// IngressOnOpenShift makes Ingresses even where there are Routes.
@@ -101,7 +102,7 @@ func Load(args []string, getenv func(string) string, usage io.Writer) (*Settings
 		}
 	}
 	return s, errors.Join(s.readEnvironment(getenv), s.setGates(in.gates), s.setNamespaces(in), s.setScheduler(in),
-		s.setNodeEvents(in), s.setAllowedNodeLabels(in), s.check(in))
+		s.setShard(in), s.setNodeEvents(in), s.setAllowedNodeLabels(in), s.check(in))
 }
 
 func (s *Settings) setNamespaces(in *input) error {
