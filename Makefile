@@ -2,6 +2,7 @@
 
 VERSION ?= $(shell sed -n 's/^appVersion: *//p' deploy/chart/Chart.yaml)
 IMAGE ?= raykeeper/operator:$(VERSION)
+SIMRUN_IMAGE ?= raykeeper/simrun:$(VERSION)
 ARCH ?= $(shell go env GOARCH)
 RAY_IMAGE ?= rayproject/ray:2.54.0
 SCENARIOS ?= scenarios/live
@@ -18,7 +19,7 @@ SHA256 := $(or $(shell command -v sha256sum),shasum -a 256)
 INCIDENTS := sidecar-head-deleted serve-head-crash slow-image-pull cluster-image-change
 API_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build envtest' ./cmd ./operator ./sim ./deploy)))
 
-.PHONY: bench fuzz-parsers help demo test golden build lint test-api test-kueue hunt mutants image dist manifest live generate check-generated verify record-release
+.PHONY: bench fuzz-parsers help demo test golden build lint test-api test-kueue hunt mutants image simrun-image dist manifest live generate check-generated verify record-release
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
@@ -82,6 +83,10 @@ mutants: ## Prove that the simulator catches planted bugs
 image: ## Build dist/image.tar, without a Docker daemon
 	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) $(BUILD) -trimpath -o dist/manager ./cmd/operator
 	go run -C .tools ./image -binary ../dist/manager -arch $(ARCH) -tag $(IMAGE) -out ../dist/image.tar
+
+simrun-image: ## Build dist/simrun-image.tar, for deploy/fuzz-job.yaml
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(ARCH) $(BUILD) -trimpath -o dist/simrun ./cmd/simrun
+	go run -C .tools ./image -binary ../dist/simrun -arch $(ARCH) -tag $(SIMRUN_IMAGE) -out ../dist/simrun-image.tar
 
 dist: ## Build the release in dist/release: archives, the chart, manifests for kubectl and krew, and checksums
 	rm -rf dist/release dist/stage && mkdir -p dist/release

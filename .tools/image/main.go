@@ -1,4 +1,4 @@
-// Command image packs a static binary as /manager into a container image tarball, which `docker
+// Command image packs a static binary under its own name into a container image tarball, which `docker
 // load`, `kind load image-archive` and `crane push` accept. The same binary gives the same bytes.
 package main
 
@@ -11,6 +11,7 @@ import (
 	"io"
 	"log"
 	"os"
+	"path/filepath"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -46,7 +47,7 @@ func pack(binary, arch, reference, out string) error {
 		Architecture: arch,
 		RootFS:       v1.RootFS{Type: "layers"},
 		Config: v1.Config{
-			Entrypoint: []string{"/manager"},
+			Entrypoint: []string{"/" + filepath.Base(binary)},
 			User:       "65532:65532",
 			Labels: map[string]string{
 				"org.opencontainers.image.version": tag.TagStr(), "org.opencontainers.image.licenses": "Apache-2.0",
@@ -70,7 +71,8 @@ func layerOf(binary string) (v1.Layer, error) {
 	}
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
-	if err := writer.WriteHeader(&tar.Header{Name: "manager", Mode: 0o755, Size: int64(len(content))}); err != nil {
+	header := &tar.Header{Name: filepath.Base(binary), Mode: 0o755, Size: int64(len(content))}
+	if err := writer.WriteHeader(header); err != nil {
 		return nil, err
 	}
 	_, err = writer.Write(content)

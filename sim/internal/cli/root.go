@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/raykeeper/raykeeper/internal/terminal"
+	"github.com/raykeeper/raykeeper/sim/internal/explore"
 	"github.com/raykeeper/raykeeper/sim/internal/report"
 	"github.com/raykeeper/raykeeper/sim/internal/timeline"
 )
@@ -47,8 +48,8 @@ func Main(ctx context.Context, version string, args []string, stdout, stderr io.
 	}
 	root.PersistentFlags().Uint64Var(&common.seed, "seed", 0, "the seed to start from, instead of the scenario's own or 1")
 	root.PersistentFlags().BoolVar(&common.json, "json", false, "print the result as JSON")
-	root.AddCommand(newRun(&common), newSweep(&common), newFuzz(&common), newCheck(&common), newReplay(&common),
-		newSchema())
+	root.AddCommand(newRun(&common), newSweep(&common), newFuzz(&common, explore.Draw), newMerge(&common),
+		newCheck(&common), newReplay(&common), newSchema())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -13,7 +13,7 @@ import (
 )
 
 func TestDrawnScenariosHold(t *testing.T) {
-	for _, found := range Fuzz(t.Context(), 1, 300, 3, NewTally()) {
+	for _, found := range Fuzz(t.Context(), Seeds{First: 1, Runs: 300, Part: Whole, Draw: Draw}, 3, NewTally()) {
 		t.Errorf("%v\nShrink it with: simrun fuzz --seed %d --runs 1", found.Violation, found.Seed)
 	}
 }

@@ -17,12 +17,21 @@ type Finding struct {
 	Verdict
 }
 
+// Seeds are consecutive, and each stands for a trial.
+type Seeds struct {
+	First uint64
+	Runs  int
+	// Part is the share of them that is judged.
+	Part Part
+	Draw func(seed uint64) Trial
+}
+
 // Fuzz judges the trials of consecutive seeds on all cores, until ctx ends, runs are done or it has enough findings.
 // Those are of the lowest failing seeds, and so do not depend on the number of cores.
-func Fuzz(ctx context.Context, first uint64, runs, enough int, tally *Tally) []Finding {
-	return search(ctx, runs, enough, func(i int) (Finding, bool) {
-		started, seed := time.Now(), first+uint64(i)
-		trial := Draw(seed)
+func Fuzz(ctx context.Context, seeds Seeds, enough int, tally *Tally) []Finding {
+	return search(ctx, seeds.Part.Runs(seeds.Runs), enough, func(i int) (Finding, bool) {
+		started, seed := time.Now(), seeds.First+uint64(seeds.Part.run(i))
+		trial := seeds.Draw(seed)
 		verdict := trial.Judge()
 		tally.add(time.Since(started), verdict.Coverage)
 		return Finding{seed, trial, verdict}, verdict.Violation != nil

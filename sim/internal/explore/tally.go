@@ -10,26 +10,28 @@ import (
 
 // Tally counts runs and what they reached, in memory that does not grow with their number.
 type Tally struct {
-	mu      sync.Mutex
-	started time.Time
-	runs    int
-	// durations counts the runs by their length, in tenths of a millisecond.
-	durations [10_000]int
+	mu        sync.Mutex
+	started   time.Time
+	runs      int
+	durations Durations
 	reached   map[string]int
 }
 
 // NewTally starts the clock.
 func NewTally() *Tally {
-	return &Tally{started: time.Now(), reached: map[string]int{}}
+	return &Tally{started: time.Now(), durations: Durations{}, reached: map[string]int{}}
 }
 
-const bucket = 100 * time.Microsecond
+const (
+	bucket     = 100 * time.Microsecond
+	lastBucket = 9_999
+)
 
 func (t *Tally) add(took time.Duration, coverage map[string]int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.runs++
-	t.durations[min(int(took/bucket), len(t.durations)-1)]++
+	t.durations[min(int(took/bucket), lastBucket)]++
 	for key := range coverage {
 		t.reached[key]++
 	}
@@ -57,8 +59,13 @@ func (t *Tally) Figures() Figures {
 		figures.Exemptions[exemption.Name] = t.reached[exemption.Name.Key()]
 	}
 	figures.RunsPerSecond = float64(t.runs) / figures.Seconds
-	for i, below := 0, 0; below*2 < t.runs; i++ {
-		below, figures.MedianRunMillis = below+t.durations[i], float64(i+1)/10
-	}
+	figures.MedianRunMillis = t.durations.medianMillis(t.runs)
 	return figures
+}
+
+// Durations returns what a Sum needs to find the median of several tallies.
+func (t *Tally) Durations() Durations {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return maps.Clone(t.durations)
 }
