@@ -114,6 +114,14 @@ func conditionsOf(obj client.Object) []metav1.Condition {
 	return nil
 }
 
+// shardOf points at the label, since no shard may select it.
+func shardOf(obj client.Object) string {
+	if shard, isLabelled := obj.GetLabels()[rayv1.ShardLabel]; isLabelled {
+		return ", so perhaps no shard selects " + rayv1.ShardLabel + "=" + shard
+	}
+	return ""
+}
+
 // unattended finds an object on which no operator acts.
 func (s *Snapshot) unattended(obj client.Object) []Cause {
 	const grace = 30 * time.Second
@@ -141,7 +149,7 @@ func (s *Snapshot) unattended(obj client.Object) []Cause {
 			Message: "it waits for the finalizers " + strings.Join(obj.GetFinalizers(), ", "),
 		}}
 	case observed == 0 && !hasStatus && s.Now.Sub(created) >= grace:
-		return []Cause{{Reason: notReconciled, Message: "no operator has written a status", Since: created}}
+		return []Cause{{Reason: notReconciled, Message: "no operator has written a status" + shardOf(obj), Since: created}}
 	case observed > 0 && observed < obj.GetGeneration():
 		return []Cause{{Reason: notReconciled, Message: "no operator has seen the last edit, so the rest may be out of date"}}
 	}
