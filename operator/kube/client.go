@@ -26,7 +26,8 @@ type Reader interface {
 	// Get fills into with a copy that the caller may change.
 	Get(ctx context.Context, key client.ObjectKey, into client.Object) error
 	// List fills into in no particular order. The items may share maps and slices with the cache,
-	// so the caller must copy one before changing it. A cache may leave out the spec of a RayJob that has finished.
+	// so the caller must copy one before changing it. Of a RayJob that has finished, a cache may leave out the spec,
+	// and the status but for its state.
 	List(ctx context.Context, into client.ObjectList, scope Scope) error
 }
 

@@ -5,8 +5,10 @@ import (
 	"fmt"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
 	"sigs.k8s.io/controller-runtime/pkg/manager"
 	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
@@ -15,6 +17,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/raykeeper/raykeeper/operator"
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/reconciler"
 	"github.com/raykeeper/raykeeper/operator/manager/internal/informers"
 )
@@ -57,16 +60,37 @@ func addWatches(running controller.Controller, caches *informers.Set, watches []
 		// A resync is for the controller of that kind alone.
 		var predicates []predicate.Predicate
 		if i > 0 {
-			predicates = append(predicates, predicate.ResourceVersionChangedPredicate{})
+			predicates = append(predicates, predicate.ResourceVersionChangedPredicate{}, withoutOldEndings)
 		}
 		for _, informer := range caches.Of(watch.Kind) {
-			events := &source.Informer{Informer: informer, Handler: enqueue, Predicates: predicates}
+			events := &source.Informer{Informer: informer, Handler: unfinishedJobsFirst{enqueue}, Predicates: predicates}
 			if err := running.Watch(namedSource[reconcile.Request]{events, watch.Kind}); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// withoutOldEndings wakes nobody else for a job that had finished before the start. Each object is reconciled then
+// anyway, and most of the clusters that such jobs name have long gone.
+var withoutOldEndings = predicate.Funcs{
+	CreateFunc: func(created event.CreateEvent) bool {
+		return !created.IsInInitialList || !isFinishedJob(created.Object)
+	},
+}
+
+// unfinishedJobsFirst keeps those from waiting behind thousands of finished ones. The library gives one low priority to
+// all that was there at the start.
+type unfinishedJobsFirst struct{ handler.EventHandler }
+
+func (h unfinishedJobsFirst) Create(
+	ctx context.Context, created event.CreateEvent, queue workqueue.TypedRateLimitingInterface[reconcile.Request],
+) {
+	if _, isJob := created.Object.(*rayv1.RayJob); isJob && !isFinishedJob(created.Object) {
+		created.IsInInitialList = false
+	}
+	h.EventHandler.Create(ctx, created, queue)
 }
 
 // namedSource makes the log name the kind that is watched, and not the address of its informer.

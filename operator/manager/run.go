@@ -62,6 +62,7 @@ func run(ctx context.Context, s *settings.Settings) error {
 	}
 	err = errors.Join(
 		addCRDCheck(mgr),
+		addCollectorPacing(mgr, caches),
 		addControllers(mgr, caches, controllers),
 		addUndecodable(mgr, caches, seams),
 		addMetrics(mgr, caches, s),

@@ -26,34 +26,32 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 )
 
-// BenchmarkStartUpWithFinishedJobs starts an operator beside 8,000 finished jobs, and times a new job's first pod.
-// It does so with a list that is streamed, and with one in pages as an older API server gives it.
+// BenchmarkStartUpWithFinishedJobs starts an operator beside 20,000 finished jobs, and times a new job's first pod.
 func BenchmarkStartUpWithFinishedJobs(b *testing.B) {
-	const finishedJobs = 8_000
+	const finishedJobs = 20_000
 	in := shared.install(b, "", chartRules(b))
 	addCopies(in, finishAJob(in), finishedJobs)
 
 	pods := 1
-	for _, isStreamed := range []bool{true, false} {
-		b.Run(fmt.Sprint("streamed=", isStreamed), func(b *testing.B) {
-			for b.Loop() {
-				started := time.Now()
-				operator := in.start(fmt.Sprintf("GOMEMLIMIT=%dMiB", chartMemoryMiB),
-					fmt.Sprint("KUBE_FEATURE_WatchListClient=", isStreamed))
-				operator.awaitPage(operator.probes, "/readyz")
-				b.ReportMetric(time.Since(started).Seconds(), "s-until-ready")
-				pods++
-				in.create(httpJob(b, fmt.Sprint("new-", pods), "", ""))
-				in.awaitPods(pods, nil)
-				b.ReportMetric(time.Since(started).Seconds(), "s-until-pod")
-				awaitFirstReconciles(operator, finishedJobs)
-				b.ReportMetric(float64(operator.peakMiB()), "peak-MiB")
-				page := operator.awaitPage(operator.metrics, "/metrics")
-				b.ReportMetric(sumOf(page, "process_cpu_seconds_total"), "operator-cpu-s")
-				operator.terminate()
-			}
-		})
+	for b.Loop() {
+		started := time.Now()
+		operator := in.start(fmt.Sprintf("GOMEMLIMIT=%dMiB", chartMemoryMiB))
+		operator.awaitPage(operator.probes, "/readyz")
+		b.ReportMetric(time.Since(started).Seconds(), "s-until-ready")
+		pods++
+		in.create(httpJob(b, fmt.Sprint("new-", pods), "", ""))
+		in.awaitPods(pods, nil)
+		b.ReportMetric(time.Since(started).Seconds(), "s-until-pod")
+		b.ReportMetric(cpuSeconds(operator), "cpu-s-until-pod")
+		awaitFirstReconciles(operator, finishedJobs)
+		b.ReportMetric(float64(operator.peakMiB()), "peak-MiB")
+		b.ReportMetric(cpuSeconds(operator), "operator-cpu-s")
+		operator.terminate()
 	}
+}
+
+func cpuSeconds(operator *process) float64 {
+	return sumOf(operator.awaitPage(operator.metrics, "/metrics"), "process_cpu_seconds_total")
 }
 
 func awaitFirstReconciles(operator *process, count int) {
@@ -114,10 +112,6 @@ func addCopies(in *install, job client.Object, copies int) {
 		switch {
 		case strings.Contains(request.URL.Path, "copy-"):
 			in.t.Errorf("a finished job costs the request %s %s", request.Method, request.URL)
-		case isOfJobs && query.Has("sendInitialEvents"):
-			for i := range copies {
-				fmt.Fprintf(w, `{"type": "ADDED", "object": %s}`+"\n", copyOf(i))
-			}
 		case isOfJobs && size > 0 && from < copies:
 			page := make([]string, size)
 			for i := range page {

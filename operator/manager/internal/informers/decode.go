@@ -1,18 +1,22 @@
 package informers
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
+	toolscache "k8s.io/client-go/tools/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raykeeper/raykeeper/internal/limits"
+	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 )
 
 // faultAnnotation marks a stand-in. No stored object has it, since the API server refuses the key.
@@ -23,16 +27,33 @@ func DecodingFault(obj metav1.Object) string {
 	return obj.GetAnnotations()[faultAnnotation]
 }
 
-// tolerantClient returns a client for one of Ray's kinds that decodes with a tolerant serializer.
-func tolerantClient(options Options, kind schema.GroupVersionKind) (rest.Interface, error) {
+// tolerantSource lists and watches one of Ray's kinds with a tolerant serializer.
+func tolerantSource(
+	options Options, mapping *meta.RESTMapping, namespace string, selector labels.Selector,
+) (*toolscache.ListWatch, error) {
+	kind, resource := mapping.GroupVersionKind, mapping.Resource.Resource
 	formats := serializer.NewCodecFactory(options.Scheme).SupportedMediaTypes()
 	format, _ := runtime.SerializerInfoForMediaType(formats, runtime.ContentTypeJSON)
-	format.Serializer = tolerant{Serializer: format.Serializer, scheme: options.Scheme, kind: kind}
+	decoder := tolerant{Serializer: format.Serializer, scheme: options.Scheme, kind: kind}
+	format.Serializer = decoder
 	config := rest.CopyConfig(options.Config)
 	config.APIPath, config.GroupVersion = "/apis", new(kind.GroupVersion())
 	config.ContentType = runtime.ContentTypeJSON
 	config.NegotiatedSerializer = runtime.NewSimpleNegotiatedSerializer(format)
-	return rest.RESTClientForConfigAndClient(config, options.HTTP)
+	api, err := rest.RESTClientForConfigAndClient(config, options.HTTP)
+	if err != nil {
+		return nil, err
+	}
+	selecting := func(options *metav1.ListOptions) { options.LabelSelector = selector.String() }
+	source := toolscache.NewFilteredListWatchFromClient(api, resource, namespace, selecting)
+	if kind.Kind == rayv1.RayJobKind {
+		source.ListWithContextFunc = func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+			selecting(&options)
+			return decoder.listJobs(ctx,
+				api.Get().Namespace(namespace).Resource(resource).VersionedParams(&options, metav1.ParameterCodec))
+		}
+	}
+	return source, nil
 }
 
 // tolerant decodes the objects and lists of one Ray kind, and puts a stand-in in the place of an

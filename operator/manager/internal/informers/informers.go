@@ -108,14 +108,11 @@ func tolerantSources(
 		} else if err != nil {
 			return nil, fmt.Errorf("looking up %s: %w", gvk.Kind, err)
 		}
-		api, err := tolerantClient(options, gvk)
+		source, err := tolerantSource(options, mapping, namespace, kind.Selector)
 		if err != nil {
 			return nil, err
 		}
-		selecting := func(options *metav1.ListOptions) { options.LabelSelector = kind.Selector.String() }
-		sources[reflect.TypeOf(kind.Kind)] = inPages(
-			toolscache.NewFilteredListWatchFromClient(api, mapping.Resource.Resource, namespace, selecting),
-			trimWith(kind.Trim))
+		sources[reflect.TypeOf(kind.Kind)] = inPages(source, trimWith(kind.Trim))
 	}
 	return sources, nil
 }
@@ -138,7 +135,12 @@ func (s *Set) informerMaker(
 		if _, isCluster := example.(*rayv1.RayCluster); isCluster {
 			resync = clusterResync
 		}
-		informer := toolscache.NewSharedIndexInformer(patient(source, reconnectPeriod), example, resync, indexers)
+		if _, isJob := example.(*rayv1.RayJob); isJob {
+			source = neverStreamed{patient(source, reconnectPeriod)}
+		} else {
+			source = patient(source, reconnectPeriod)
+		}
+		informer := toolscache.NewSharedIndexInformer(source, example, resync, indexers)
 		s.informers[kind] = append(s.informers[kind], informer)
 		return informer
 	}
@@ -221,7 +223,7 @@ func (s *Set) Peek(example client.Object, key client.ObjectKey) client.Object {
 	return nil
 }
 
-// All yields the cached objects of a kind, stand-ins included, and finished jobs without their specs. The caller must
+// All yields the cached objects of a kind, stand-ins included, and finished jobs as pack leaves them. The caller must
 // not change them.
 func (s *Set) All(example client.Object) iter.Seq[client.Object] {
 	return func(yield func(client.Object) bool) {

@@ -39,6 +39,13 @@ func inPages(source *toolscache.ListWatch, shrink toolscache.TransformFunc) tool
 	}
 }
 
+// neverStreamed has its informer ask for pages. A streamed list is decoded an object at a time, in several passes over
+// each.
+type neverStreamed struct{ *toolscache.ListWatch }
+
+// IsWatchListSemanticsUnSupported is what an informer looks for.
+func (neverStreamed) IsWatchListSemanticsUnSupported() bool { return true }
+
 // An API server that is away is tried every reconnectPeriod or two, reconnectTries times.
 const (
 	reconnectPeriod = time.Second
@@ -47,7 +54,7 @@ const (
 
 // patient waits out a short absence of the API server. The informer's own delay doubles with each failure and stays
 // long for two minutes, so a cache would be blind for up to a minute after the API server had come back.
-func patient(source toolscache.ListerWatcher, period time.Duration) toolscache.ListerWatcher {
+func patient(source toolscache.ListerWatcher, period time.Duration) *toolscache.ListWatch {
 	next := toolscache.ToListerWatcherWithContext(source)
 	return &toolscache.ListWatch{
 		ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
