@@ -106,7 +106,7 @@ func (a *account) missingRights(ctx context.Context, install *configfile.Install
 		})
 		for i, rule := range leases {
 			if install.ShardLease != "" && len(rule.ResourceNames) > 0 {
-				leases[i].ResourceNames = append(rule.ResourceNames, install.ShardLease)
+				leases[i].ResourceNames = append(leases[i].ResourceNames, install.ShardLease)
 			}
 		}
 		wanted = append(wanted, accessesOf(leases, cmp.Or(install.LeaseNamespace, a.namespace))...)

@@ -23,7 +23,7 @@ func shardedInstall(t *testing.T) *install {
 	rules := chartRules(t, "shard")
 	for i, rule := range rules {
 		if slices.Contains(rule.Resources, "leases") && len(rule.ResourceNames) > 0 {
-			rules[i].ResourceNames = append(rule.ResourceNames, "ray-operator-leader-a", "ray-operator-leader-rest")
+			rules[i].ResourceNames = append(rules[i].ResourceNames, "ray-operator-leader-a", "ray-operator-leader-rest")
 		}
 	}
 	return installWith(t, rules)
