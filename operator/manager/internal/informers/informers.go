@@ -213,8 +213,8 @@ func (s *Set) Of(example client.Object) []toolscache.SharedIndexInformer {
 	return s.informers[reflect.TypeOf(example)]
 }
 
-// Peek returns a cached object as All would yield it, or nil.
-func (s *Set) Peek(example client.Object, key client.ObjectKey) client.Object {
+// Stored returns a cached object as All would yield it, or nil.
+func (s *Set) Stored(example client.Object, key client.ObjectKey) client.Object {
 	for _, informer := range s.Of(example) {
 		if item, exists, _ := informer.GetStore().GetByKey(key.String()); exists {
 			return item.(client.Object)

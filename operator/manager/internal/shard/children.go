@@ -131,7 +131,7 @@ func (s *Shard) fetch(ctx context.Context, owner client.Object, strays []child) 
 // haveArrived reports whether the caches show the children, and theirs in turn.
 func (s *Shard) haveArrived(children []child) bool {
 	return !slices.ContainsFunc(children, func(c child) bool {
-		cached := s.Caches.Peek(c.kind, client.ObjectKeyFromObject(c))
+		cached := s.Caches.Stored(c.kind, client.ObjectKeyFromObject(c))
 		return cached == nil || apiwrite.Older(cached, c) || isRays(cached) && !s.isSettled(cached)
 	})
 }

@@ -106,7 +106,7 @@ func (w labelling) Create(ctx context.Context, obj client.Object) error {
 		return w.Writer.Create(ctx, obj)
 	}
 	// One confirmation is followed by a whole batch of pods, which the next shard would make as well.
-	if subject.hasMovedAt(w.shard.Caches.Peek(subject.kind, subject.key)) {
+	if subject.hasMovedAt(w.shard.Caches.Stored(subject.kind, subject.key)) {
 		// A cancelled write is not reported as a failure.
 		return errors.Join(errMoved, context.Canceled)
 	}

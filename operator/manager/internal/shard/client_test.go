@@ -27,7 +27,7 @@ func clusterAt(p placement) *rayv1.RayCluster {
 // showing is a cache with one object, or none.
 type showing struct{ obj client.Object }
 
-func (s showing) Peek(client.Object, client.ObjectKey) client.Object { return s.obj }
+func (s showing) Stored(client.Object, client.ObjectKey) client.Object { return s.obj }
 
 // reconciling returns what a reconcile of a cluster works with.
 func reconciling(t *testing.T, seen, cached, stored client.Object) (context.Context, kube.Client) {

@@ -35,8 +35,8 @@ const (
 
 // Caches shows what a shard's informers hold.
 type Caches interface {
-	// Peek returns nil for an object that is not cached. The caller must not change the result.
-	Peek(kind client.Object, key client.ObjectKey) client.Object
+	// Stored returns nil for an object that is not cached. The caller must not change the result.
+	Stored(kind client.Object, key client.ObjectKey) client.Object
 }
 
 // Shard is one operator's part of the cluster.
@@ -98,7 +98,7 @@ func (g *gate) Reconcile(ctx context.Context, request reconcile.Request) (reconc
 	g.mu.Unlock()
 	defer func() { g.remember(key, known) }()
 
-	current := &subject{kind: g.kind, key: key, cached: g.Caches.Peek(g.kind, key)}
+	current := &subject{kind: g.kind, key: key, cached: g.Caches.Stored(g.kind, key)}
 	if current.cached != nil && !g.isSettled(current.cached) {
 		return g.receive(ctx, current.cached, &known), nil
 	}
@@ -131,7 +131,7 @@ func (g *gate) borrowsAcrossShards(obj client.Object) bool {
 		return false
 	}
 	name := cmp.Or(job.Status.RayClusterName, lifecycle.SelectedCluster(job))
-	cluster := g.Caches.Peek(&rayv1.RayCluster{}, client.ObjectKey{Namespace: job.Namespace, Name: name})
+	cluster := g.Caches.Stored(&rayv1.RayCluster{}, client.ObjectKey{Namespace: job.Namespace, Name: name})
 	return cluster == nil || !g.isSettled(cluster)
 }
 
