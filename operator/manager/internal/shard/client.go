@@ -66,6 +66,11 @@ func (r movesHidden) Get(ctx context.Context, key client.ObjectKey, into client.
 	return nil
 }
 
+// Peek implements kube.Peeker.
+func (r movesHidden) Peek(ctx context.Context, key client.ObjectKey, into client.Object) error {
+	return movesHidden{kube.Uncopied(r.Reader)}.Get(ctx, key, into)
+}
+
 // borrowedReadLive reads another shard's cluster, and its pods, from the API server.
 type borrowedReadLive struct{ cache, live kube.Reader }
 
@@ -76,6 +81,11 @@ func (r borrowedReadLive) Get(ctx context.Context, key client.ObjectKey, into cl
 	default:
 		return r.cache.Get(ctx, key, into)
 	}
+}
+
+// Peek implements kube.Peeker.
+func (r borrowedReadLive) Peek(ctx context.Context, key client.ObjectKey, into client.Object) error {
+	return borrowedReadLive{kube.Uncopied(r.cache), r.live}.Get(ctx, key, into)
 }
 
 func (r borrowedReadLive) List(ctx context.Context, into client.ObjectList, scope kube.Scope) error {
