@@ -90,7 +90,7 @@ func (m *Monitor) checkWrite(commit *apiserver.Commit) {
 			"the operator wrote %s, although managedBy names another controller",
 			describe(commit.Object()),
 		)
-	case written.madeBy == apiserver.User && takesOver(commit):
+	case written.madeBy == apiserver.User && takesOver(commit) && !m.isRestoredChild(commit.Object()):
 		m.failf(FieldsKeepOwner, "the operator changed %s, which is its user's", describe(commit.Object()))
 	case commit.Old == nil:
 		m.checkCreation(commit)
@@ -105,14 +105,20 @@ func (m *Monitor) checkWrite(commit *apiserver.Commit) {
 // takesOver reports whether a commit deletes an object beside the ray.io kinds and pods, or changes its spec.
 func takesOver(commit *apiserver.Commit) bool {
 	kind := commit.Kind
-	// A restore creates a child as a user would, without its owner. Only its labels say whose it is.
-	labels := commit.Object().GetLabels()
-	isLabelledAsChild := labels["ray.io/originated-from-crd"] != "" && labels["ray.io/originated-from-cr-name"] != ""
-	if kind.IsRay() || kind == kinds.Pod || isLabelledAsChild || metav1.GetControllerOfNoCopy(commit.Object()) != nil {
+	if kind.IsRay() || kind == kinds.Pod || metav1.GetControllerOfNoCopy(commit.Object()) != nil {
 		return false
 	}
 	return commit.Deletes() ||
 		kind.HasSpec() && !equality.Semantic.DeepEqual(kind.Spec(commit.Old).Interface(), kind.Spec(commit.New).Interface())
+}
+
+// isRestoredChild reports whether the labels of an object make it the child of a RayJob that exists. A restore
+// creates it as a user would, without its owner, so only its labels say whose it is.
+func (m *Monitor) isRestoredChild(obj client.Object) bool {
+	labels := obj.GetLabels()
+	isParent := func(j *job) bool { return !j.gone && j.latest().Name == labels["ray.io/originated-from-cr-name"] }
+	wasMadeForJob := labels["ray.io/originated-from-crd"] == rayv1.RayJobKind
+	return wasMadeForJob && slices.ContainsFunc(m.jobs.all, isParent)
 }
 
 // isLeftToAnother reports whether the root of a family has always had another controller's name in managedBy.

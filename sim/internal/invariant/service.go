@@ -362,7 +362,10 @@ func (m *Monitor) checkTrafficMove(s *service, to, abandoned *cluster) {
 	isActive := s.was(horizon, func(v *rayv1.RayService) bool {
 		return v.Status.ActiveServiceStatus.RayClusterName == to.name()
 	})
-	hasServedBefore := isActive || to.hadTraffic != never
+	// A route goes by names, so a cluster that is made again under its name has the weight that it had before.
+	hadTraffic := func(c *cluster) bool { return c.name() == to.name() && c.hadTraffic != never }
+	inheritsWeight := abandoned == nil && slices.ContainsFunc(s.clusters, hadTraffic)
+	hasServedBefore := isActive || to.hadTraffic != never || inheritsWeight
 	isEndpoint := func(p *pod) bool { return p.readyUntil == kernel.Forever && p.Labels[rayapi.ServeLabel] == "true" }
 	// Applications that run on a head which is kept out of the Service answer no request.
 	losesNothing := abandoned == nil || len(abandoned.podsWhere(isEndpoint)) == 0
