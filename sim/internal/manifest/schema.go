@@ -5,8 +5,6 @@ import (
 	"slices"
 	"sync"
 
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
-	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
@@ -15,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 
-	"github.com/raykeeper/raykeeper/deploy"
+	"github.com/raykeeper/raykeeper/sim/internal/crdschema"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
 )
 
@@ -26,7 +24,7 @@ type crd struct {
 	rules     *cel.Validator
 }
 
-// crds loads each definition when it is first needed, since that takes longer than a run.
+// crds compiles each definition's rules when they are first needed, since that takes longer than a run.
 var crds = func() map[*kinds.Kind]func() (*crd, error) {
 	loaders := map[*kinds.Kind]func() (*crd, error){}
 	for _, kind := range kinds.Ray {
@@ -36,25 +34,12 @@ var crds = func() map[*kinds.Kind]func() (*crd, error) {
 }()
 
 func loadCRD(kind *kinds.Kind) (*crd, error) {
-	definition, err := deploy.CRD(kind.Resource.Resource)
+	stored, err := crdschema.Of(kind)
 	if err != nil {
 		return nil, err
 	}
-	versions := definition.Spec.Versions
-	stored := versions[slices.IndexFunc(versions, func(v apiextensionsv1.CustomResourceDefinitionVersion) bool {
-		return v.Storage
-	})]
-	var properties apiextensions.JSONSchemaProps
-	if err := apiextensionsv1.Convert_v1_JSONSchemaProps_To_apiextensions_JSONSchemaProps(stored.Schema.OpenAPIV3Schema,
-		&properties, nil); err != nil {
-		return nil, err
-	}
-	c := &crd{}
-	if c.structure, err = schema.NewStructural(&properties); err != nil {
-		return nil, err
-	}
-	c.rules = cel.NewValidator(c.structure, true, celconfig.PerCallLimit)
-	c.shapes, _, err = validation.NewSchemaValidator(&properties)
+	c := &crd{structure: stored.Structure, rules: cel.NewValidator(stored.Structure, true, celconfig.PerCallLimit)}
+	c.shapes, _, err = validation.NewSchemaValidator(stored.Properties)
 	return c, err
 }
 
