@@ -185,3 +185,23 @@ func TestOnlyThePrinterColours(t *testing.T) {
 		t.Errorf("got %q", text)
 	}
 }
+
+func TestAWarningAboutTheSpecOnlyAccompaniesAnotherCause(t *testing.T) {
+	const warning = `{type: SpecWarning, status: "True", reason: Ports, message: the dashboard moved}`
+	for ready, want := range map[string][]rayv1.Reason{
+		`{type: Ready, status: "False", reason: PodNotReady}`: {rayv1.ReasonPodNotReady, specWarning},
+		`{type: Ready, status: "True"}`:                       nil,
+	} {
+		s := snapshotOf(t, "kind: RayCluster\nmetadata: {name: demo}\nstatus: {conditions: ["+ready+", "+warning+"]}")
+		s.Unused = nil
+		report := s.Of(s.Objects[0])
+		var got []rayv1.Reason
+		for _, cause := range report.Causes {
+			got = append(got, cause.Reason)
+		}
+		isPrinted := strings.Contains(printer.Report(&report), "the dashboard moved")
+		if !slices.Equal(got, want) || isPrinted != (want != nil) {
+			t.Errorf("%s gives the causes %q, want %q; printed: %t", ready, got, want, isPrinted)
+		}
+	}
+}

@@ -344,3 +344,11 @@ func FuzzAnyTextGivesBoundedFindings(f *testing.F) {
 		}
 	})
 }
+
+func TestARuleThatPanicsOnlyGivesAWarning(t *testing.T) {
+	// The rules render the cluster, which cannot be done without the operator's settings.
+	found := Object(nil, cluster(t, parts{}))
+	if len(found) != 1 || found[0].Rule != finding.NotChecked || found[0].Severity != finding.Warning {
+		t.Errorf("the findings are %v", found)
+	}
+}
