@@ -82,7 +82,7 @@ type Server struct {
 
 	kernel *kernel.Kernel
 	random kernel.Random
-	// tracker is the store, and answers every lookup by name. Its own List and Watch are not used: the first scans
+	// tracker is the store, and answers every request for one object. Its own List and Watch are not used: the first scans
 	// and sorts a whole kind, and the second needs goroutines.
 	tracker clienttesting.ObjectTracker
 	// sets index the tracker's snapshots for lists, by kind.
@@ -166,13 +166,9 @@ func (s *Server) Get(kind *kinds.Kind, key types.NamespacedName) (client.Object,
 	return stored.(snapshot).Object, nil
 }
 
-// Lookup is Get for the models. It returns nil if there is no such object.
+// Lookup is Get for the models. It returns nil if there is no such object, and so spares the making of an error.
 func (s *Server) Lookup(kind *kinds.Kind, key types.NamespacedName) client.Object {
-	stored, err := s.tracker.Get(kind.Resource, key.Namespace, key.Name)
-	if err != nil {
-		return nil
-	}
-	return stored.(snapshot).Object
+	return s.Objects(kind).Get(key)
 }
 
 func (s *Server) serves(kind *kinds.Kind) error {

@@ -30,6 +30,8 @@ type informer struct {
 	objects  objectset.Set
 	backlog  []change
 	next     *kernel.Timer
+	// absences holds the error for each name that was missed, since a reconciler asks for the same ones again and again.
+	absences map[string]error
 }
 
 type handler struct {
@@ -50,6 +52,16 @@ func (p *process) informer(kind *kinds.Kind) *informer {
 		panic(kind.Kind + " is not among operator.Caches")
 	}
 	return p.informers[kind.Index]
+}
+
+func (i *informer) notFound(name string) error {
+	if i.absences == nil {
+		i.absences = map[string]error{}
+	}
+	if i.absences[name] == nil {
+		i.absences[name] = apierrors.NewNotFound(i.kind.Resource.GroupResource(), name)
+	}
+	return i.absences[name]
 }
 
 func (i *informer) admits(obj client.Object) bool {
@@ -218,7 +230,7 @@ func (r cacheReader) read(key client.ObjectKey, into client.Object, fill func(in
 	r.yield()
 	obj := informer.objects.Get(key)
 	if obj == nil {
-		return apierrors.NewNotFound(informer.kind.Resource.GroupResource(), key.Name)
+		return informer.notFound(key.Name)
 	}
 	fill(into, obj)
 	return nil

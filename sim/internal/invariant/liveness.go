@@ -61,7 +61,7 @@ func (m *Monitor) Unsettled() *Unmet {
 	if found != nil {
 		return found
 	}
-	return m.checkRest()
+	return m.Restless()
 }
 
 // awaitTimer is nil for a timer that is far off, and a violation for one that is overdue.

@@ -41,8 +41,8 @@ func (m *Monitor) wasStirred(f *family) bool {
 	})
 }
 
-// checkRest finds an operator that keeps writing, or a world that has not been quiet for long enough.
-func (m *Monitor) checkRest() *Unmet {
+// Restless finds an operator that keeps writing, or a world that has not been quiet for long enough.
+func (m *Monitor) Restless() *Unmet {
 	for _, f := range m.families {
 		if m.now() < f.written+quiet && !m.hasWorkDue(f) {
 			return unmet(BoundedChurn, "the operator keeps writing; last it %s", lazily(f.lastWrite))

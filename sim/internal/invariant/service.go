@@ -22,8 +22,8 @@ import (
 type service struct {
 	history[*rayv1.RayService]
 	revisions revisions
-	// configs maps the texts of serveConfigV2 to their fingerprints, or to refused.
-	configs  map[string]string
+	// configs holds each text that serveConfigV2 has had.
+	configs  map[string]*declaredConfig
 	clusters []*cluster
 	// shares holds the percentage of traffic that the API objects give each cluster.
 	shares map[*cluster]int32
@@ -48,17 +48,30 @@ func (s *service) revisionOf(v *rayv1.RayService) revision {
 	return s.revisions.of(v, &v.Spec.RayClusterSpec)
 }
 
-func (s *service) configOf(v *rayv1.RayService) string {
+// declaredConfig is a text of serveConfigV2 as Ray would read it.
+type declaredConfig struct {
+	ray.Config
+	// fingerprint is refused if Ray would not take the text.
+	fingerprint string
+}
+
+func (s *service) declared(v *rayv1.RayService) *declaredConfig {
 	text := v.Spec.ServeConfigV2
-	if _, known := s.configs[text]; !known {
-		s.configs[text] = refused
-		if body, err := useryaml.ToJSON(text); err == nil {
-			if config, err := ray.ParseConfig(body); err == nil {
-				s.configs[text] = config.Fingerprint()
-			}
+	if s.configs[text] == nil {
+		body, unreadable := useryaml.ToJSON(text)
+		config, invalid := ray.ParseConfig(body)
+		s.configs[text] = &declaredConfig{config, refused}
+		if unreadable == nil && invalid == nil {
+			s.configs[text].fingerprint = config.Fingerprint()
 		}
 	}
 	return s.configs[text]
+}
+
+func (s *service) configOf(v *rayv1.RayService) string { return s.declared(v).fingerprint }
+
+func (s *service) capacityOf(v *rayv1.RayService) float64 {
+	return ptr.Deref(s.declared(v).Capacity, 100)
 }
 
 // edits lists the values that part of the cluster config has had since a time.
@@ -110,7 +123,7 @@ func wantsNoCluster(v *rayv1.RayService) bool {
 
 func (m *Monitor) serviceChanged(commit *apiserver.Commit, obj *rayv1.RayService) {
 	if commit.Old == nil {
-		m.services.add(obj.UID, &service{revisions: revisions{}, configs: map[string]string{}})
+		m.services.add(obj.UID, &service{revisions: revisions{}, configs: map[string]*declaredConfig{}})
 	}
 	s := m.services.get(obj.UID)
 	if s.record(commit); commit.Actor == apiserver.KubeRay {

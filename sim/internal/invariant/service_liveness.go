@@ -9,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/raykeeper/raykeeper/internal/useryaml"
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/kernel"
@@ -224,25 +223,17 @@ func (m *Monitor) checkApplied(s *service, active *cluster) *Unmet {
 		return unmet(EditsLand, "Ray refuses the Serve config of rayservice/%s, which says that it is up to date", v.Name)
 	case config != refused && head.Session.Config().Fingerprint() != config:
 		return unmet(EditsLand, "raycluster/%s does not have the Serve config of rayservice/%s", active.name(), v.Name)
-	case config != refused && !maps.Equal(head.Session.Config().Limits(), parsedConfig(v).Limits()):
+	case config != refused && !maps.Equal(head.Session.Config().Limits(), s.declared(v).Limits()):
 		return unmet(EditsLand, "raycluster/%s keeps other limits on its replicas than rayservice/%s has", active.name(),
 			v.Name)
-	case config != refused && config != "" && !m.isIncremental(v) && head.Session.Capacity() != capacityOf(v):
+	case config != refused && config != "" && !m.isIncremental(v) && head.Session.Capacity() != s.capacityOf(v):
 		return unmet(EditsLand, "raycluster/%s runs at %g%% of its capacity, and rayservice/%s asks for %g%%",
-			active.name(), head.Session.Capacity(), v.Name, capacityOf(v))
+			active.name(), head.Session.Capacity(), v.Name, s.capacityOf(v))
 	}
 	return nil
 }
 
 // capacityOf returns the target_capacity of a Serve config that Ray accepts.
-func capacityOf(v *rayv1.RayService) float64 { return ptr.Deref(parsedConfig(v).Capacity, 100) }
-
-func parsedConfig(v *rayv1.RayService) ray.Config {
-	body, _ := useryaml.ToJSON(v.Spec.ServeConfigV2)
-	config, _ := ray.ParseConfig(body)
-	return config
-}
-
 func (m *Monitor) checkServing(s *service, active, pending *cluster) *Unmet {
 	v, head := s.latest(), m.Ray.Head(active.latest().UID)
 	runs, says := runsAll(head), isTrue(v.Status.Conditions, rayv1.ConditionServing)

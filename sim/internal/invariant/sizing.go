@@ -48,7 +48,7 @@ func (m *Monitor) checkReplicasForTraffic(s *service, from, to *cluster) {
 		return
 	}
 	m.cover(SizedRollout)
-	limits, running := parsedConfig(s.latest()).Limits(), fresh.Session.Replicas()
+	limits, running := s.declared(s.latest()).Limits(), fresh.Session.Replicas()
 	for _, name := range slices.Sorted(maps.Keys(limits)) {
 		needed := float64(min(from.replicas[name], limits[name].Max)) * fresh.Session.Capacity() / 100
 		if float64(running[name]) < math.Floor(needed) {
@@ -118,7 +118,7 @@ func (m *Monitor) awaitScaling(s *service) *Unmet {
 		if c.deleted() || !head.Healthy() {
 			continue
 		}
-		isRaised := !maps.Equal(head.Session.Config().Limits(), parsedConfig(s.latest()).Limits())
+		isRaised := !maps.Equal(head.Session.Config().Limits(), s.declared(s.latest()).Limits())
 		upgrading := conditionOf(s.latest().Status.Conditions, rayv1.ConditionUpgradeInProgress)
 		if head.Session.Rescales() || isRaised && m.now() < elapsed(upgrading.LastTransitionTime)+2*time.Minute {
 			return unmet(Pending, "the replicas of raycluster/%s", c.name())

@@ -34,6 +34,7 @@ type Kind struct {
 
 	listType     reflect.Type
 	spec, status []int
+	items        []int
 	copyInto     func(into, from client.Object)
 }
 
@@ -113,6 +114,7 @@ func define[Object, List any](version schema.GroupVersion, resource string) *Kin
 	t := reflect.TypeFor[Object]()
 	spec, _ := t.FieldByName("Spec")
 	status, _ := t.FieldByName("Status")
+	items, _ := reflect.TypeFor[List]().FieldByName("Items")
 	return &Kind{
 		GroupVersionKind: version.WithKind(t.Name()),
 		Name:             strings.ToLower(t.Name()),
@@ -121,6 +123,7 @@ func define[Object, List any](version schema.GroupVersion, resource string) *Kin
 		listType:         reflect.TypeFor[List](),
 		spec:             spec.Index,
 		status:           status.Index,
+		items:            items.Index,
 		copyInto: func(into, from client.Object) {
 			if generated, ok := from.(interface{ DeepCopyInto(*Object) }); ok {
 				generated.DeepCopyInto(any(into).(*Object))
@@ -209,7 +212,7 @@ func CopyInto(into, from client.Object) { Of(from).copyInto(into, from) }
 
 // Fill sets the items of list to shallow copies of items.
 func Fill(list client.ObjectList, items []client.Object) {
-	field := reflect.ValueOf(list).Elem().FieldByName("Items")
+	field := reflect.ValueOf(list).Elem().FieldByIndex(OfList(list).items)
 	filled := reflect.MakeSlice(field.Type(), len(items), len(items))
 	for i, item := range items {
 		filled.Index(i).Set(reflect.ValueOf(item).Elem())

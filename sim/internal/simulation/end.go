@@ -44,10 +44,10 @@ func (r *run) settle() {
 	for _, n := range r.namespaces {
 		n.suspendCronJobs()
 	}
-	r.await((*invariant.Monitor).Unsettled)
+	r.awaitRest()
 	for _, n := range r.namespaces {
 		if n.Ray.Hurry() {
-			r.await((*invariant.Monitor).Unsettled)
+			r.awaitRest()
 		}
 	}
 	if r.violation != nil {
@@ -62,6 +62,17 @@ func (r *run) settle() {
 	r.operator.Stop()
 	r.operator.Start("")
 	r.Kernel.RunUntil(afterRestart, nil)
+}
+
+// awaitRest looks closely only at a world that has fallen quiet, or has had its time to, since that look is costly.
+func (r *run) awaitRest() {
+	deadline := r.Kernel.Elapsed() + bound
+	r.await(func(m *invariant.Monitor) *invariant.Unmet {
+		if restless := m.Restless(); restless != nil && r.Kernel.Elapsed() < deadline {
+			return restless
+		}
+		return m.Unsettled()
+	})
 }
 
 // await lets time pass until check finds nothing, and makes what it still finds after the bound a violation.
