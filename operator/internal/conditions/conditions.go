@@ -49,6 +49,16 @@ func (w Writer) set(kind rayv1.ConditionType, status metav1.ConditionStatus, rea
 		MessageLimit), w.Generation
 }
 
+// Reaffirm says that those of the conditions which are present hold for the current generation too. `kubectl wait`
+// ignores a condition that describes an earlier one.
+func (w Writer) Reaffirm(kinds ...rayv1.ConditionType) {
+	for _, kind := range kinds {
+		if condition := Find(*w.List, kind); condition != nil {
+			condition.ObservedGeneration = w.Generation
+		}
+	}
+}
+
 // Remove drops a condition.
 func (w Writer) Remove(kind rayv1.ConditionType) {
 	*w.List = slices.DeleteFunc(*w.List, func(condition metav1.Condition) bool { return condition.Type == string(kind) })

@@ -124,6 +124,10 @@ func (r *reconciliation) rollOut(ctx context.Context) error {
 // acknowledgeSpec says that the status describes the current spec.
 func (r *reconciliation) acknowledgeSpec() {
 	r.Object.Status.ObservedGeneration = r.Object.Generation
+	// A service that is suspended or has timed out does not work these out again.
+	r.Conditions(&r.Object.Status.Conditions).Reaffirm(rayv1.ConditionReady, rayv1.ConditionServing,
+		rayv1.ConditionUpToDate, rayv1.ConditionSuspending, rayv1.ConditionSuspended,
+		rayv1.ConditionUpgradeInProgress, rayv1.ConditionRollbackInProgress)
 	r.ReportValidity(rayv1.RayServiceKind, &r.Object.Status.Conditions, r.spec.faults)
 	r.ReportWarning(&r.Object.Status.Conditions, r.spec.faults)
 	r.ReportStall(&r.Object.Status.Conditions, r.spec.faults.Obstacle().Or(rollout.Stall(&r.Object.Status)))

@@ -26,6 +26,7 @@ func Report(write conditions.Writer, job *rayv1.RayJob, waiting obstacle.Obstacl
 	case conditions.Find(status.Conditions, rayv1.ConditionSuspended) != nil:
 		write.Set(rayv1.ConditionSuspended, false, rayv1.ReasonResumed, "")
 	}
+	write.Reaffirm(rayv1.ConditionSuspended, rayv1.ConditionDriverStopped, rayv1.ConditionCleanedUp)
 }
 
 // ReportFailedStep says in the status of a finished job why its cleanup does not get on.
