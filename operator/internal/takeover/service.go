@@ -6,6 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
+	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
@@ -150,6 +151,8 @@ func (s ServiceCluster) wasFoundToFit(byKubeRay bool) bool {
 	switch {
 	case s.wasEdited(), !s.Upgrades, conditions.IsTrue(status.Conditions, rayv1.ConditionRollbackInProgress):
 		return false
+	case s.mayKeepAClusterThatDiffers():
+		return false
 	case status.PendingServiceStatus.RayClusterName != "":
 		// Both operators drop a pending cluster that does not fit.
 		return !s.isActive()
@@ -157,6 +160,14 @@ func (s ServiceCluster) wasFoundToFit(byKubeRay bool) bool {
 		// KubeRay would have named a pending cluster. We may have been kept from that, and then say so.
 		return byKubeRay || conditions.IsTrue(status.Conditions, rayv1.ConditionUpToDate)
 	}
+}
+
+// mayKeepAClusterThatDiffers is true of a service that a queue holds, or has just admitted to other nodes. Its one
+// cluster is not dropped for differing from the spec, but is started again with it.
+func (s ServiceCluster) mayKeepAClusterThatDiffers() bool {
+	upToDate := s.upToDateCondition()
+	return upToDate != nil && (upToDate.Reason == string(rayv1.ReasonRestarting) ||
+		ptr.Deref(s.Service.Spec.RayClusterSpec.Suspend, false))
 }
 
 func (s ServiceCluster) wasEdited() bool {
