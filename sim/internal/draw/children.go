@@ -81,10 +81,10 @@ func annotateChild(d drawing, s subject) []scenario.Step {
 	return append([]scenario.Step{{Edit: &scenario.Edit{Object: child, Set: changes}}, d.pause()}, changeOption(d, s)...)
 }
 
-// occupyName lets the user have an object with the name of a cluster's child, and often gives the name up later. A head
+// occupyName lets the user have an object with the name of a child, and often gives the name up later. A cluster's head
 // Service with the right labels is meant to be used.
-func (d drawing) occupyName(s *scenario.Scenario, cluster subject) {
-	name := cluster.object.GetName()
+func (d drawing) occupyName(s *scenario.Scenario, owner subject) {
+	name := owner.object.GetName()
 	head := map[string]string{rayv1.ClusterLabel: name, rayv1.NodeTypeLabel: "head"}
 	service := func(suffix string, has map[string]string) client.Object {
 		return &corev1.Service{
@@ -97,6 +97,9 @@ func (d drawing) occupyName(s *scenario.Scenario, cluster subject) {
 		service("-head-svc", head), service("-headless", nil), service("-serve-svc", nil),
 		client.Object(&networkingv1.Ingress{ObjectMeta: metav1.ObjectMeta{Name: name + "-head-ingress"}}),
 		client.Object(&networkingv1.NetworkPolicy{ObjectMeta: metav1.ObjectMeta{Name: name + "-head"}}))
+	if !owner.is(kinds.RayCluster) {
+		own = pick(d, service("-head-svc", nil), service("-serve-svc", nil), service("-preview-svc", nil))
+	}
 	if s.Manifests = append(scenario.Manifests{own}, s.Manifests...); d.oneIn(2) {
 		s.Steps = append(s.Steps, d.longPause(), scenario.Step{Delete: subject{object: own}.ref()})
 	}

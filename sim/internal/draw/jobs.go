@@ -44,6 +44,8 @@ func applyTwin(d drawing, s subject) []scenario.Step {
 	return d.thenUndo([]scenario.Step{{Apply: scenario.Manifests{twin}}}, end)
 }
 
+const unreachableWorkingDir = "working_dir: https://files.invalid/code.zip"
+
 // failingJob fails in one way or another, and has retries or staged cleanup to follow that.
 func (d drawing) failingJob() subject {
 	s := d.rayJob("")
@@ -53,7 +55,7 @@ func (d drawing) failingJob() subject {
 	}
 	switch d.below(8) {
 	case 0, 1:
-		spec.Entrypoint, spec.BackoffLimit = entrypoint(pick(d, 3, 20), 3), new(pick[int32](d, 1, 2, 5, 5, 6))
+		spec.Entrypoint, spec.BackoffLimit = entrypoint(pick(d, 3, 20), 3), new(pick[int32](d, 1, 2, 5, 6, 11))
 		s.cluster.WorkerGroupSpecs = nil
 		spec.EntrypointNumGpus = 0
 	case 2:
@@ -67,6 +69,8 @@ func (d drawing) failingJob() subject {
 	case 3, 4, 5:
 		spec.Entrypoint = entrypoint(pick(d, 3, 20), pick(d, 0, 3))
 		d.stageCleanup(spec)
+	case 6:
+		spec.RuntimeEnvYAML = unreachableWorkingDir
 	}
 	return s
 }

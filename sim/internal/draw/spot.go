@@ -27,8 +27,12 @@ func (d drawing) spotJob() subject {
 	if spec.SubmissionMode == rayv1.InteractiveMode {
 		spec.SubmissionMode = rayv1.HTTPMode
 	}
-	spec.Entrypoint = fmt.Sprintf("sh -c 'echo one; echo %s; sleep %d; exit %d'%s", pick(d, "two", "NCCL"),
+	spec.Entrypoint = fmt.Sprintf("sh -c 'echo one; echo %s; sleep %d; exit %d'%s",
+		pick(d, "two", "NCCL", "NCCL", "ray.exceptions.OutOfMemoryError"),
 		pick(d, 15, 40, 40, 170), pick(d, 0, 0, 3, 42), pick(d, "", " --all-workers"))
+	if d.oneIn(8) {
+		spec.RuntimeEnvYAML = unreachableWorkingDir
+	}
 	limit := new(pick[int32](d, 1, 2, 12))
 	rules := []rayv1.FailureRule{
 		{Action: rayv1.FailureFailJob, OnExitCodes: &rayv1.ExitCodeMatch{

@@ -32,7 +32,15 @@ var (
 
 	// plain has no options. An object that is applied again would lack those that steps have set, and so would not
 	// take back their children.
-	plain = theme{subjects: drawing.subjects, options: []int{0}}
+	plain = theme{
+		subjects: func(d drawing) []subject {
+			if d.oneIn(12) {
+				return []subject{d.rayCronJob()}
+			}
+			return d.subjects()
+		},
+		options: []int{0},
+	}
 
 	optionEdits = theme{
 		subjects: func(d drawing) []subject {
@@ -95,7 +103,7 @@ var themes = slices.Concat(
 	slices.Repeat([]theme{anything}, 12), slices.Repeat([]theme{optionEdits}, 7), slices.Repeat([]theme{rollouts}, 3),
 	slices.Repeat([]theme{largeGroups}, 3), slices.Repeat([]theme{attempts}, 3),
 	[]theme{spotJobs, spotJobs, spotJobs, idleClusters}, slices.Repeat([]theme{steeredRollouts}, 4),
-	[]theme{sharedClusters, ticks, takeovers, takeovers},
+	[]theme{sharedClusters, sharedClusters, ticks, ticks, takeovers, takeovers, lateDependencies},
 )
 
 func sometimesIntegrate(d drawing, s *scenario.Scenario, subjects []subject) {
@@ -105,7 +113,7 @@ func sometimesIntegrate(d drawing, s *scenario.Scenario, subjects []subject) {
 }
 
 func sometimesObstruct(d drawing, s *scenario.Scenario, subjects []subject) {
-	if sometimesIntegrate(d, s, subjects); subjects[0].is(kinds.RayCluster) && d.oneIn(10) {
+	if sometimesIntegrate(d, s, subjects); d.oneIn(10) {
 		d.occupyName(s, subjects[0])
 	}
 }
@@ -125,6 +133,11 @@ func (d drawing) largeCluster() subject {
 	s := d.rayCluster()
 	group := &s.cluster.WorkerGroupSpecs[0]
 	group.Replicas, group.MinReplicas, group.MaxReplicas = new(pick[int32](d, 3, 3, 4, 5)), nil, nil
+	if d.oneIn(40) {
+		// This is more than one reconcile creates.
+		group.Replicas = new(int32(70))
+		return s
+	}
 	if group.NumOfHosts = pick[int32](d, 1, 1, 2); group.NumOfHosts > 1 {
 		group.Replicas, group.MinReplicas = new(int32(2)), new(int32(1))
 	}

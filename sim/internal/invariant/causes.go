@@ -78,8 +78,12 @@ func (m *Monitor) checkCause(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 		m.failf(TrueCause, "rayjob/%s gives the cause %q for an attempt that ended with %q", j.name(), cause, status.Reason)
 	}
 	c := m.clusterNamed(status.RayClusterName)
+	named := causeNamedByRay(run, status)
 	switch {
-	case c == nil:
+	case cause == rayv1.CauseRuntimeEnvFailed && named != cause,
+		named != "" && named != cause && (c == nil || len(c.blows) == 0):
+		m.failf(TrueCause, "rayjob/%s gives the cause %q, and Ray's message shows %q", j.name(), cause, named)
+	case c == nil, cause == named:
 	case cause == rayv1.CauseDisrupted, cause == rayv1.CauseOutOfMemory:
 		if !slices.ContainsFunc(c.blows, func(b blow) bool { return b.cause == cause && b.mayExplain(j, status) }) {
 			m.failf(TrueCause, "rayjob/%s puts its failure down to %s, and no pod has shown that", j.name(), cause)
@@ -87,6 +91,19 @@ func (m *Monitor) checkCause(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 	case cause == rayv1.CauseHeadLost && !c.deleted(), cause == rayv1.CauseEntrypointFailed && run != nil:
 		m.checkNothingWasMissed(j, c, run, cause)
 	}
+}
+
+// causeNamedByRay is empty unless the attempt has ended with Ray's verdict, and that says more than an exit code.
+func causeNamedByRay(run *ray.Job, status *rayv1.RayJobStatus) rayv1.AttemptCause {
+	switch {
+	case run == nil || status.Reason != rayv1.AppFailed || status.RayJobInfo.EndTime == nil:
+		return ""
+	case run.EnvFailed:
+		return rayv1.CauseRuntimeEnvFailed
+	case strings.Contains(run.Record.Message, "ray.exceptions.OutOfMemoryError"):
+		return rayv1.CauseOutOfMemory
+	}
+	return ""
 }
 
 // possibleCauses is nil for a start that a rule may have given up.
@@ -111,7 +128,7 @@ func possibleCauses(status *rayv1.RayJobStatus) []rayv1.AttemptCause {
 	default:
 		return []rayv1.AttemptCause{
 			rayv1.CauseHeadLost, rayv1.CauseDisrupted, rayv1.CauseOutOfMemory, rayv1.CauseOutcomeUnknown,
-			rayv1.CauseEntrypointFailed,
+			rayv1.CauseEntrypointFailed, rayv1.CauseRuntimeEnvFailed,
 		}
 	}
 }

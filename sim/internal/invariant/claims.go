@@ -81,6 +81,10 @@ func (m *Monitor) checkStatusWrite(old, obj client.Object) {
 		}
 	}
 	for _, message := range messages {
+		// This is how package fmt shows a verb that lacks its argument, or has one of the wrong type.
+		if strings.Contains(message, "%!") {
+			m.failf(CoherentStatus, "the status of %s has the garbled message %q", describe(obj), message)
+		}
 		m.checkDiscretion(obj, message)
 	}
 }

@@ -76,6 +76,8 @@ func (m *Monitor) checkWrite(commit *apiserver.Commit) {
 	case m.witness != nil:
 	case commit.Actor == apiserver.KubeRay:
 		written.leftByKubeRay = true
+	case commit.Actor == apiserver.GarbageCollector && commit.New == nil && commit.Kind.Foreign:
+		written.collected[commit.Old.GetName()] = m.now()
 	case commit.Actor == apiserver.User && commit.Deletes():
 		written.lostUnwatched = written.lostUnwatched || commit.Kind.Foreign
 		if c := m.clusters.ownerOf(commit.Old); c != nil && commit.Kind == kinds.RoleBinding {

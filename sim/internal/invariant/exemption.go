@@ -69,7 +69,7 @@ var Exemptions = []Allowance{
 	{KeysWithoutFinalizer, NoLeaks, "Keys in Redis of a cluster that went just after its user removed its finalizer"},
 	{InheritedKeys, NoLeaks, "Keys in Redis that another cluster has used too"},
 	{MovedKeys, NoLeaks, "Keys in Redis that the cluster's spec no longer names"},
-	{LostWarning, NoLeaks, "A missing warning, if a fault or a restart came between its cause and the event"},
+	{LostWarning, NoLeaks, "A missing event, if a fault or a restart came between its cause and its recording"},
 	{
 		KeptByKubeRay,
 		NoLeaks,

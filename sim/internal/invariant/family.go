@@ -24,6 +24,8 @@ type family struct {
 	audited, suspected time.Duration
 	// lostUnwatched means that the user has deleted a member of a kind that the operator does not watch.
 	lostUnwatched bool
+	// collected holds when the garbage collector last removed such a member, by its name.
+	collected map[string]time.Duration
 }
 
 // member is what is known of any object that has ever existed.
@@ -44,7 +46,10 @@ func (m *Monitor) memberOf(commit *apiserver.Commit) *member {
 	if m.members[obj.GetUID()] == nil {
 		joined := m.familyAbove(obj)
 		if joined == nil || commit.Kind == kinds.RayJob {
-			joined = &family{root: obj.GetUID(), written: never, stirred: never, audited: never, suspected: never}
+			joined = &family{
+				root: obj.GetUID(), written: never, stirred: never, audited: never, suspected: never,
+				collected: map[string]time.Duration{},
+			}
 			m.families = append(m.families, joined)
 		}
 		m.members[obj.GetUID()] = &member{family: joined, madeBy: commit.Actor}

@@ -144,7 +144,7 @@ func (m *Monitor) checkClusterIsFresh(c *cluster) *Unmet {
 	upToDate := conditionOf(v.Status.Conditions, rayv1.ConditionUpToDate)
 	// A missing child is told of in Ready if pods need it, and otherwise in UpToDate.
 	admitsIt := upToDate.Status != metav1.ConditionTrue || !isTrue(v.Status.Conditions, rayv1.ConditionReady)
-	isHindered := m.API.NoIntegrations || m.hasChildInTheWay(wanted) || m.hasPredecessor(c)
+	isHindered := m.API.NoIntegrations || m.hasChildInTheWay(wanted) || m.hasPredecessor(c) || m.sharesRouteName(c, wanted)
 	hasCause := isHindered || hasOutdatedPods || c.leftByKubeRay
 	switch {
 	case unlike != nil && (!admitsIt || !isHindered):
@@ -182,6 +182,22 @@ func (m *Monitor) hasChildInTheWay(wanted []rendered.Child) bool {
 		return slices.ContainsFunc(m.API.Objects(child.Kind).All(), func(obj client.Object) bool {
 			return obj.GetName() == child.Name && m.members[obj.GetUID()].madeBy != apiserver.Operator
 		})
+	})
+}
+
+// sharesRouteName reports whether another cluster has the Route that c needs, or had it at c's last try. The name of a
+// Route is cut, so the two clusters of a service with a long name ask for the same one.
+func (m *Monitor) sharesRouteName(c *cluster, wanted []rendered.Child) bool {
+	return slices.ContainsFunc(wanted, func(child rendered.Child) bool {
+		if child.Kind != kinds.Route {
+			return false
+		}
+		if route := m.findChild(child, c.latest()); route != nil {
+			holder := m.clusters.ownerOf(route)
+			return holder != nil && holder != c
+		}
+		freed, wasHeld := m.familyOf(c.latest()).collected[child.Name]
+		return wasHeld && m.now() < freed+longestRetry
 	})
 }
 

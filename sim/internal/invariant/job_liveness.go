@@ -147,7 +147,11 @@ func (m *Monitor) submitterPods(j *job) []*corev1.Pod {
 
 // submitterRuns reports whether the job's own submitter, a sidecar or a Job that has not ended, is still at work.
 func (m *Monitor) submitterRuns(j *job) bool {
-	return j.latest().Spec.SubmissionMode == rayv1.SidecarMode || slices.ContainsFunc(m.submitterPods(j), rayapi.IsActive)
+	if c := m.clusterNamed(j.latest().Status.RayClusterName); c != nil && c.runsSidecar() {
+		runsIt := func(head *pod) bool { return containerStatus(head.Pod, rayapi.SubmitterContainer).State.Running != nil }
+		return len(c.heads(runsIt)) > 0
+	}
+	return slices.ContainsFunc(m.submitterPods(j), rayapi.IsActive)
 }
 
 func (m *Monitor) submitterIsHeldUp(j *job) bool {

@@ -57,7 +57,9 @@ type Monitor struct {
 	// sessionOwners holds the cluster whose head last came up in each of Ray's sessions.
 	sessionOwners map[*ray.Session]*cluster
 	// warned holds the reasons of the operator's warnings, by object.
-	warned map[warning]bool
+	warned      map[warning]bool
+	owedEvents  []owedEvent
+	repetitions map[eventText]repetition
 
 	// The times at which anything last changed, one of the operator's requests last failed, and the last fault was
 	// healed.
@@ -98,10 +100,11 @@ func Watch(
 	m := &Monitor{
 		World: w, config: cfg, horizon: horizon, Began: horizon, report: report, coverage: coverage, requestFailed: never,
 		apiFailed: never, interrupted: never, foundInvalid: never, struck: never, rayFaulted: never,
-		faults:     map[client.Object]string{},
-		members:    map[types.UID]*member{},
-		lastOwners: map[string]*metav1.OwnerReference{},
-		podNames:   map[string]bool{}, sessionOwners: map[*ray.Session]*cluster{}, warned: map[warning]bool{},
+		faults:      map[client.Object]string{},
+		repetitions: map[eventText]repetition{},
+		members:     map[types.UID]*member{},
+		lastOwners:  map[string]*metav1.OwnerReference{},
+		podNames:    map[string]bool{}, sessionOwners: map[*ray.Session]*cluster{}, warned: map[warning]bool{},
 		invalid: map[string]time.Duration{}, rayFailed: map[string]time.Duration{}, rayAnswered: map[string]time.Duration{},
 	}
 	w.API.Watch(m.committed, kinds.All...)
@@ -150,6 +153,9 @@ func (m *Monitor) committed(commit *apiserver.Commit) {
 	}
 	m.followOwners(commit)
 	m.checkWrite(commit)
+	if commit.Actor == apiserver.Operator {
+		m.noteOwedEvent(commit)
+	}
 	specIsAlwaysUsers := commit.Kind.IsRay() && commit.Kind != kinds.RayCluster
 	if specIsAlwaysUsers && commit.Actor == apiserver.Operator && editsSpec(commit) {
 		m.failf(FieldsKeepOwner, "the operator changed the spec of %s/%s, which is its user's",
@@ -238,6 +244,7 @@ func (m *Monitor) checkRefusal(call host.Call, err error) {
 // Recorded hears of each of the operator's events.
 func (m *Monitor) Recorded(regarding client.Object, event kube.Event) {
 	m.checkDiscretion(regarding, event.Note)
+	m.checkEvent(regarding, event)
 	if event.Type == kube.Warning {
 		m.warned[warning{regarding.GetUID(), event.Reason}] = true
 		m.checkGivingUp(regarding, event.Reason)

@@ -147,7 +147,7 @@ func (m *Monitor) lateIn(f *family) *Unmet {
 
 // untrueIn finds a status that is not true, or an object that is not as its spec asks.
 func (m *Monitor) untrueIn(f *family) *Unmet {
-	found := first(m.ownClusters(f), m.auditCluster)
+	found := cmp.Or(first(m.ownClusters(f), m.auditCluster), m.checkOwedEvents(f))
 	if j := m.jobs.get(f.root); j != nil && !j.deleted() && isManaged(j.latest().Spec.ManagedBy) {
 		return cmp.Or(found, m.auditJob(j))
 	}
@@ -194,13 +194,13 @@ func checkValidity[T client.Object](m *Monitor, h *history[T], conditions []meta
 	case saysInvalid && !isOnceInvalid(m, h):
 		return unmet(Validity, "%s is valid, and the operator refuses it: %s", name, valid.Message)
 	case !m.isInvalid(v) || !m.isInvalid(h.versions[h.firstWithItsSpec()]):
-		return nil
+		return auditConditions(v)
 	case !saysInvalid && !m.exempt(PrunedReason, m.API.KubeRayCRDs && len(conditions) == 0):
 		return unmet(Validity, "%s does not say that it is invalid, although it has %s", name, m.faultOf(v))
 	}
 	m.cover(Validity)
 	kind := kinds.Of(v).Kind
-	return m.checkWarned(v, "Invalid"+kind+"Spec", "Invalid"+kind+"Metadata")
+	return cmp.Or(m.checkWarned(v, "Invalid"+kind+"Spec", "Invalid"+kind+"Metadata"), auditConditions(v))
 }
 
 // checkWarned wants one of some warnings to have been recorded. A fault may end a process between a status and the

@@ -35,6 +35,7 @@ const (
 	KeptDiagnostics   Property = "P21"
 	GuardedRollout    Property = "P22"
 	SizedRollout      Property = "P23"
+	TrueEvents        Property = "P24"
 	Budgets           Property = "L15"
 	LeavesNode        Property = "L16"
 

@@ -34,6 +34,8 @@ type Job struct {
 	By  apiserver.Actor
 	// Started means that the entrypoint began to run.
 	Started bool
+	// EnvFailed means that it never did, because its runtime environment could not be set up.
+	EnvFailed bool
 	// Lost means that its supervisor died with a node, whatever the record says.
 	Lost      bool
 	StopAsked bool
@@ -131,9 +133,17 @@ func logOf(entrypoint string) string {
 	return log.String()
 }
 
+// unreachablePackage matches the URI of a working_dir or a module that cannot be fetched.
+var unreachablePackage = regexp.MustCompile(`"\w+://[\w.-]+\.invalid/`)
+
 // run starts the entrypoint even if a stop was asked for meanwhile, as Ray does.
 func (j *Job) run() {
 	m := j.Session.model
+	if j.EnvFailed = unreachablePackage.Match(j.RuntimeEnv); j.EnvFailed {
+		j.end(rayv1.JobStatusFailed, "RUNTIME_ENV_SETUP_FAILURE",
+			"runtime_env setup failed: Failed to set up runtime environment.")
+		return
+	}
 	runs, exitCode := m.behaviourOf(j.Entrypoint)
 	j.log = logOf(j.Entrypoint)
 	if driver := m.world.Driver; driver != nil && m.runs <= len(driver.First) {
