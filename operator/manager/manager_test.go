@@ -131,6 +131,16 @@ func TestAnUndecodableObjectAffectsOnlyItself(t *testing.T) {
 	in.awaitPods(3, client.MatchingLabels{rayv1.ClusterLabel: "watched"})
 }
 
+func TestAnUndecodableJobThatFinishedBeforeTheStartIsReported(t *testing.T) {
+	in := newInstall(t)
+	job := example(t, "job.yaml", "3Gi", `"1e1.5"`)[1]
+	in.create(job)
+	finish := client.RawPatch(types.MergePatchType, []byte(`{"status": {"jobDeploymentStatus": "Complete"}}`))
+	must(t, in.Status().Patch(t.Context(), job, finish))
+	in.start()
+	in.awaitObject(ray, "RayJob", "squares", "SpecValid", "limits.memory", `"jobDeploymentStatus":"Complete"`)
+}
+
 func TestStartUpFailuresNameTheirCause(t *testing.T) {
 	in := newInstall(t)
 	for arg, want := range map[string]struct {

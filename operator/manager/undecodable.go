@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/util/workqueue"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -62,7 +63,18 @@ func addUndecodable(mgr manager.Manager, caches *informers.Set, seams operator.S
 			}
 		}
 	}
-	return nil
+	return running.Watch(lateFaults(caches))
+}
+
+// lateFaults has the finished jobs that turn out to be undecodable when their reconciler reads them. One that is read
+// before this source has started is not missed, because its reconciler tries again.
+func lateFaults(caches *informers.Set) source.TypedFunc[undecodable] {
+	return func(_ context.Context, queue workqueue.TypedRateLimitingInterface[undecodable]) error {
+		caches.OnLateFault(func(job client.Object, fault string) {
+			queue.Add(undecodable{client.ObjectKeyFromObject(job), rayv1.RayJobKind, job.GetResourceVersion(), fault})
+		})
+		return nil
+	}
 }
 
 func (u undecodable) reconcile(ctx context.Context, seams operator.Seams) error {

@@ -1,6 +1,7 @@
 package informers
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -101,13 +102,15 @@ func (t tolerant) decodeWhole(
 		return nil, nil, err
 	}
 	obj, gvk, err := t.Serializer.Decode(data, defaults, into)
-	if err != nil {
-		// The decoder's own complaint about a quantity does not say which.
-		if located := limits.CheckQuantities(data); located != nil {
-			err = located
-		}
+	return obj, gvk, located(err, data)
+}
+
+// located improves on a decoder's error, whose complaint about a quantity does not say which.
+func located(fault error, data []byte) error {
+	if fault == nil {
+		return nil
 	}
-	return obj, gvk, err
+	return cmp.Or(limits.CheckQuantities(data), fault)
 }
 
 func fillStandIn(standIn client.Object, metadata json.RawMessage, fault error) error {

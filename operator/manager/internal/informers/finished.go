@@ -112,11 +112,8 @@ func unpack(obj client.Object) error {
 	content, err := pooled.decompress(job.Annotations[packedAnnotation])
 	delete(job.Annotations, packedAnnotation)
 	job.Spec, job.Status = rayv1.RayJobSpec{}, rayv1.RayJobStatus{}
-	if err == nil {
-		err = kjson.UnmarshalCaseSensitivePreserveInts(content, &packedContent{&job.Spec, &job.Status})
-	}
 	if err != nil {
-		return fmt.Errorf("unpacking RayJob %s: %w", job.Name, err)
+		return err
 	}
-	return nil
+	return located(kjson.UnmarshalCaseSensitivePreserveInts(content, &packedContent{&job.Spec, &job.Status}), content)
 }

@@ -12,6 +12,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -46,6 +47,8 @@ type Set struct {
 	// but it would not tell NewInformer which of them an informer is for.
 	caches    map[string]cache.Cache
 	informers map[reflect.Type][]toolscache.SharedIndexInformer
+	// lateFaults is nil until OnLateFault is called.
+	lateFaults atomic.Pointer[FaultHandler]
 }
 
 // New returns caches that have not started. It fails if the cluster does not serve a kind.

@@ -103,11 +103,18 @@ func decodePacked(item gjson.Result, job *rayv1.RayJob) bool {
 	isDecoded := limits.CheckCost(content) == nil &&
 		utiljson.Unmarshal(without(metadata, isNeverRead), &job.ObjectMeta) == nil &&
 		utiljson.Unmarshal(without(status, isOnlyPacked), &job.Status) == nil
-	// Only a full decoding finds a spec that does not fit the Go types, and such a job has to be let go.
-	if !isDecoded || job.DeletionTimestamp != nil {
+	// Only a full decoding gives a stand-in for a spec that does not fit the Go types. Such a job has to be let go when
+	// it is deleted, and to be counted as invalid once it has been reported.
+	needsFullDecoding := job.DeletionTimestamp != nil || isReportedInvalid(status)
+	if !isDecoded || needsFullDecoding {
 		return false
 	}
 	return putPacked(job, content, spec.Get("rayClusterSpec").IsObject()) == nil
+}
+
+func isReportedInvalid(status gjson.Result) bool {
+	const ofSpecValid = `conditions.#(type=="` + string(rayv1.ConditionSpecValid) + `").status`
+	return status.Get(ofSpecValid).Str == string(corev1.ConditionFalse)
 }
 
 func isNeverRead(key string) bool {

@@ -24,6 +24,8 @@ func jobWith(metadata, cpu string, state rayv1.JobDeploymentStatus) string {
 
 func TestAPageGivesTheJobsThatAWatchDoes(t *testing.T) {
 	const deleted = `"deletionTimestamp": "2026-01-01T00:00:00Z",`
+	reported := strings.Replace(jobWith("", "1e1.5", rayv1.JobDeploymentFailed),
+		`{"type": "Complete"}`, `{"type": "Complete"}, {"type": "SpecValid", "status": "False"}`, 1)
 	decoder := clusterDecoder()
 	decoder.kind.Kind = rayv1.RayJobKind
 	for name, tc := range map[string]struct {
@@ -34,6 +36,7 @@ func TestAPageGivesTheJobsThatAWatchDoes(t *testing.T) {
 		"running":                 {job: jobWith("", "1", rayv1.JobDeploymentRunning)},
 		"deleted":                 {job: jobWith(deleted, "1", rayv1.JobDeploymentFailed)},
 		"too costly":              {job: jobWith("", "1e-999999999", rayv1.JobDeploymentFailed), isStandIn: true},
+		"reported as undecodable": {job: reported, isStandIn: true},
 		"deleted and undecodable": {job: jobWith(deleted, "1e1.5", rayv1.JobDeploymentFailed), isStandIn: true},
 	} {
 		page, err := decoder.decodeJobs(`{"items": [` + tc.job + `], "metadata": {"continue": "next"}}`)

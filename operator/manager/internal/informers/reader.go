@@ -2,7 +2,6 @@ package informers
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"reflect"
 
@@ -23,8 +22,22 @@ func (s *Set) Get(ctx context.Context, key client.ObjectKey, into client.Object)
 	if err := reader.Get(ctx, key, into); err != nil {
 		return err
 	}
-	return errors.Join(refuseStandIn(into), unpack(into))
+	fault := unpack(into)
+	if fault == nil {
+		return refuseStandIn(into)
+	}
+	if handle := s.lateFaults.Load(); handle != nil {
+		(*handle)(into, fault.Error())
+	}
+	return fmt.Errorf("RayJob %s cannot be decoded: %w", key.Name, fault)
 }
+
+// FaultHandler is told why a job cannot be decoded. It may rely only on the job's metadata.
+type FaultHandler func(job client.Object, fault string)
+
+// OnLateFault has a handler called whenever Get finds that a job cannot be decoded. A finished job that was listed has
+// no stand-in to say so, because its spec is first decoded when it is read.
+func (s *Set) OnLateFault(handle FaultHandler) { s.lateFaults.Store(&handle) }
 
 // List implements kube.Reader.
 func (s *Set) List(ctx context.Context, into client.ObjectList, scope kube.Scope) error {
