@@ -2,6 +2,7 @@ package manager
 
 import (
 	"cmp"
+	"fmt"
 
 	"github.com/benbjohnson/clock"
 	"k8s.io/client-go/rest"
@@ -24,7 +25,10 @@ type leadership struct {
 // newManager returns a manager that takes part in leader election.
 func newManager(api *rest.Config, s *settings.Settings, ownNamespace string) (manager.Manager, leadership, error) {
 	options, election := managerOptions(s), &s.Election
-	ofShard := &shard.Lock{Clock: clock.New()}
+	ofShard := &shard.Lock{
+		Claim: shard.Claim{Shard: s.Shard.Name, Selector: s.Shard.Selector.String(), Namespaces: s.Namespaces},
+		Clock: clock.New(),
+	}
 	leading := leadership{era: ofShard.Era}
 	if !election.Enabled {
 		mgr, err := manager.New(api, options)
@@ -40,17 +44,19 @@ func newManager(api *rest.Config, s *settings.Settings, ownNamespace string) (ma
 	if err != nil {
 		return nil, leading, err
 	}
-	// A lock records its events through the manager, so it can be completed only now.
-	lockOf := func(name string) (resourcelock.Interface, error) {
-		return leaderelection.NewResourceLock(rest.CopyConfig(api), mgr, leaderelection.Options{
-			LeaderElection: true, LeaderElectionID: name, LeaderElectionNamespace: cmp.Or(election.Namespace, ownNamespace),
-			RenewDeadline: election.RenewDeadline,
-		})
-	}
-	if lock.Interface, err = lockOf(s.Shard.Lease()); err != nil || s.Shard.Name == "" {
+	// The lock records its events through the manager, so it can be completed only now.
+	lock.Interface, err = leaderelection.NewResourceLock(rest.CopyConfig(api), mgr, leaderelection.Options{
+		LeaderElection: true, LeaderElectionID: s.Shard.Lease(), RenewDeadline: election.RenewDeadline,
+		LeaderElectionNamespace: cmp.Or(election.Namespace, ownNamespace),
+	})
+	if err != nil || s.Shard.Name == "" {
 		return mgr, leading, err
 	}
 	ofShard.Interface, lock.Interface = lock.Interface, ofShard
-	ofShard.Common, err = lockOf(settings.CommonLease)
-	return mgr, leading, err
+	own, isLease := ofShard.Interface.(*resourcelock.LeaseLock)
+	if !isLease {
+		return nil, leading, fmt.Errorf("the shard's lock is a %T, and not a Lease", ofShard.Interface)
+	}
+	ofShard.Leases, ofShard.Common = own.Client.Leases(own.LeaseMeta.Namespace), settings.CommonLease
+	return mgr, leading, nil
 }
