@@ -68,7 +68,8 @@ func (n node) addProbes(ray *corev1.Container, params startParams) {
 }
 
 // hasten is for the readiness probe of a job's pod, since the job is not submitted before that passes. A pod still
-// turns unready after 50 s of failures. A command keeps its period, because each run starts processes in the pod.
+// turns unready after 50 s of refusals, but after 125 s if each probe times out. A command keeps its period, because
+// each run starts processes in the pod.
 func hasten(probe *corev1.Probe) {
 	probe.InitialDelaySeconds = 2
 	if probe.HTTPGet != nil {
