@@ -40,6 +40,10 @@ func (s *Settings) setShard(in *input) error {
 		return nil
 	case in.shardName == "":
 		return fmt.Errorf("%s needs %s, which names the shard's Lease", selectorFlag, nameFlag)
+	case !s.Election.Enabled:
+		// Only the common Lease shows that two selectors overlap, or that an operator without shards has run meanwhile.
+		return fmt.Errorf("%s needs %s, through which the shards keep out of each other's way", nameFlag,
+			in.name("enable-leader-election"))
 	case !isName:
 		return fmt.Errorf("%s must be at most %d lower-case letters, digits and inner dashes, not %q",
 			nameFlag, longestShardName, in.shardName)

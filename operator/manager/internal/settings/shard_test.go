@@ -31,3 +31,11 @@ func TestShardSettings(t *testing.T) {
 		}
 	}
 }
+
+func TestAShardNeedsLeaderElection(t *testing.T) {
+	_, err := Load([]string{"--shard-name=a", "--enable-leader-election=false"}, func(string) string { return "" },
+		io.Discard)
+	if want := "--shard-name needs --enable-leader-election"; !strings.Contains(fmt.Sprint(err), want) {
+		t.Errorf("got %v, want %q", err, want)
+	}
+}
