@@ -69,6 +69,7 @@ func (l *linter) cluster(c *rayv1.RayCluster, path *field.Path) []*group {
 		l.memory(g)
 		l.addressesAreReachable(g)
 		l.probesCanSucceed(g)
+		l.tokenIsInForce(&c.Spec, g)
 		if !g.hasOwnCommand() {
 			l.command(g)
 			l.startOptions(g, c.Spec.RayVersion)
@@ -77,6 +78,15 @@ func (l *linter) cluster(c *rayv1.RayCluster, path *field.Path) []*group {
 	l.headService(c, path)
 	l.gcsIsReachable(c, head)
 	return groups
+}
+
+// tokenIsInForce finds a variable of the user's that takes precedence over authOptions.
+func (l *linter) tokenIsInForce(spec *rayv1.RayClusterSpec, g *group) {
+	for i, variable := range g.ray().Env {
+		switchesOff := variable.Name == "RAY_AUTH_MODE" && strings.EqualFold(variable.Value, "disabled")
+		l.at(finding.Unreachable, g.rayPath().Child("env").Index(i)).warnIf(switchesOff && spec.UsesTokenAuth(),
+			"this switches off the token that authOptions asks for, and Ray may refuse whoever sends it; remove one of them")
+	}
 }
 
 func mostPods(cluster *rayv1.RayClusterSpec, spec *rayv1.WorkerGroupSpec) float64 {

@@ -44,9 +44,17 @@ func (l *linter) job(j *rayv1.RayJob, path *field.Path) {
 	// A sidecar submitter is not one of the user's containers.
 	groups[0].template = &j.Spec.RayClusterSpec.HeadGroupSpec.Template
 	l.dashboardIsReachable(cluster, groups[0])
+	l.at(finding.InvalidSubmission, path.Child("jobId")).warnIf(j.Spec.JobID != "" && keepsJobsOnAClaim(&cluster.Spec),
+		"Ray's record of this id stays on the claim, so a retry or a resumption takes its outcome and does not run; "+
+			"leave jobId or claimName unset")
 	if isSubmittedAsWritten(j) {
 		l.driverFits(j, path, offersOf(groups))
 	}
+}
+
+func keepsJobsOnAClaim(spec *rayv1.RayClusterSpec) bool {
+	options := spec.GcsFaultToleranceOptions
+	return options != nil && options.Storage != nil && options.Storage.ClaimName != ""
 }
 
 // isSubmittedAsWritten is false if the user submits the job, by hand or with a submitter's own command.

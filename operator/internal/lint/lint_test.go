@@ -352,3 +352,22 @@ func TestARuleThatPanicsOnlyGivesAWarning(t *testing.T) {
 		t.Errorf("the findings are %v", found)
 	}
 }
+
+func TestAVariableThatSwitchesOffTheToken(t *testing.T) {
+	const token, disabled = "authOptions: {mode: token}", "env: [{name: RAY_AUTH_MODE, value: Disabled}]"
+	check(t, cluster, []lintCase{
+		{parts{cluster: token, headRay: disabled}, warning, "switches off the token"},
+		{parts{cluster: token, workerRay: disabled}, warning, "workerGroupSpecs[0]"},
+		{parts{headRay: disabled}, "", ""},
+		{parts{cluster: token}, "", ""},
+	})
+}
+
+func TestAFixedJobIDOnAClaimThatOutlivesTheAttempt(t *testing.T) {
+	const claim = "gcsFaultToleranceOptions: {backend: rocksdb, storage: {claimName: mine}}"
+	check(t, job, []lintCase{
+		{parts{spec: "jobId: fixed", cluster: claim}, warning, "stays on the claim"},
+		{parts{spec: "jobId: fixed", cluster: "gcsFaultToleranceOptions: {backend: rocksdb}"}, "", ""},
+		{parts{cluster: claim}, "", ""},
+	})
+}
