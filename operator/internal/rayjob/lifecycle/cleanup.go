@@ -62,7 +62,9 @@ func (d *decision) applyDeletionPolicy() {
 		d.do(DeleteCluster{Cluster: d.OwnCluster})
 	default:
 		isActive := func(group rayv1.WorkerGroupSpec) bool { return !ptr.Deref(group.Suspend, false) }
-		if policies.due == rayv1.DeleteWorkers && slices.ContainsFunc(d.OwnCluster.Spec.WorkerGroupSpecs, isActive) {
+		// An edit may ask for that under autoscaling. A suspended group would make the cluster invalid, and free nothing.
+		deletesWorkers := policies.due == rayv1.DeleteWorkers && !d.OwnCluster.Spec.Autoscales()
+		if deletesWorkers && slices.ContainsFunc(d.OwnCluster.Spec.WorkerGroupSpecs, isActive) {
 			d.do(SuspendWorkers{Cluster: d.OwnCluster})
 		}
 		d.explainKeptCluster(policies)
