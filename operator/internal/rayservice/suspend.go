@@ -13,7 +13,7 @@ import (
 	"github.com/raykeeper/raykeeper/operator/internal/rayservice/rollout"
 )
 
-// followSuspension reports whether the service is suspended, or on its way there.
+// followSuspension reports whether the service is suspended, or on its way there or back.
 func (r *reconciliation) followSuspension(ctx context.Context) (suspended bool, err error) {
 	stage := rollout.SuspensionOf(r.Object)
 	var remaining obstacle.Obstacle
@@ -26,10 +26,12 @@ func (r *reconciliation) followSuspension(ctx context.Context) (suspended bool, 
 	switch {
 	case remaining.Exists():
 		r.RequeueAfter(rayhead.PollInterval)
-	case stage == rollout.SuspendRequested, stage == rollout.Suspending:
+	case stage == rollout.SuspendRequested, stage == rollout.Suspending, stage == rollout.Resuming:
 		r.RequeueAfter(0)
 	}
-	return stage != rollout.NotSuspended && stage != rollout.Resuming, err
+	// A resumption is stored before anything is made. Otherwise the next suspension could find the status still saying
+	// Suspended, and delete nothing.
+	return stage != rollout.NotSuspended, err
 }
 
 // whatRemains is an obstacle after any error, since something may then have been missed.
