@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
@@ -216,6 +218,10 @@ func RedisCleanupJob(cfg *config.Config, c *rayv1.RayCluster) *batchv1.Job {
 	})
 	pod.Spec.RestartPolicy = corev1.RestartPolicyNever
 	pod.Labels[rayv1.NodeTypeLabel] = string(rayv1.RedisCleanupNode)
+	// A cluster that is deleted after a mistaken edit still has its keys erased.
+	maps.DeleteFunc(pod.Labels, func(key, value string) bool {
+		return validation.IsQualifiedName(key) != nil || validation.IsValidLabelValue(value) != nil
+	})
 
 	// The operator sees only Jobs with its own created-by label, whatever the template says.
 	labels := merged(pod.Labels, map[string]string{rayv1.CreatedByLabel: rayv1.CreatedBy})
