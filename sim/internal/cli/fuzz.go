@@ -24,6 +24,7 @@ type fuzzOptions struct {
 	limit           time.Duration
 	folder          string
 	requireCoverage bool
+	shrinks         bool
 	files           reportFiles
 	draw            func(seed uint64) explore.Trial
 
@@ -66,6 +67,7 @@ func newFuzz(common *flags, draw func(seed uint64) explore.Trial) *cobra.Command
 	command.Flags().IntVar(&o.findings, "findings", 1, "stop after this many failures")
 	command.Flags().StringVar(&o.folder, "save", ".", saveUsage)
 	command.Flags().BoolVar(&o.requireCoverage, "require-coverage", false, requireCoverageUsage)
+	command.Flags().BoolVar(&o.shrinks, "shrink", true, "shrink each failure to the smallest story that shows it")
 	o.files.addTo(command)
 	command.Flags().IntVar(&o.part.Of, "parts", explore.Whole.Of,
 		"split the runs into `n` parts, make one, and print a line of JSON for simrun merge")
@@ -114,7 +116,10 @@ func (o *fuzzOptions) fuzz(ctx context.Context, out, progress io.Writer) error {
 func (o *fuzzOptions) shrink(
 	ctx context.Context, found explore.Finding, first uint64,
 ) (huntFinding, report.Run, error) {
-	shrunk := explore.Shrink(ctx, found.Trial, found.Verdict)
+	shrunk := found.Verdict
+	if o.shrinks {
+		shrunk = explore.Shrink(ctx, found.Trial, found.Verdict)
+	}
 	file := filepath.Join(o.folder,
 		fmt.Sprintf("fuzz-%s-%d.yaml", strings.ToLower(string(shrunk.Violation.Property)), found.Seed))
 	witness := *shrunk.Witness

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,76 +9,107 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 )
 
-// catch is how one mutant was found.
+// hunter runs the binaries that hold the mutants.
+type hunter struct {
+	// binaries holds the path of the simrun that has each mutant, and changes the functions that it changes.
+	binaries map[string]string
+	changes  map[string][]function
+	// runs is the last seed to be tried.
+	runs int
+}
+
+// catch is how fuzzing found a mutant. The zero value means that it did not.
 type catch struct {
-	// property is empty if fuzzing did not find it.
-	property    string
-	runs, steps int
-	seconds     float64
-	// scenarioFailure is empty if the mutant's own scenario passed.
-	scenarioFailure string
+	property, message string
+	seed              int
+	// steps is the length of its story, if that was shrunk.
+	steps string
 }
 
-const rowFormat = "%-44s %-14s %6s %8s %6s  %s\n"
-
-func (c *catch) print(m *mutant) {
-	verdict, steps := "", strconv.Itoa(c.steps)
-	if c.scenarioFailure != "" {
-		verdict = m.Scenario + " fails"
-	} else if m.Scenario != "" {
-		verdict = m.Scenario + " passes"
-	}
-	if c.property == "" {
-		steps = ""
-	}
-	fmt.Printf(rowFormat, m.Name, cmp.Or(c.property, "not found"), strconv.Itoa(c.runs), fmt.Sprintf("%.1f", c.seconds),
-		steps, verdict)
-	if m.Incident {
-		fmt.Printf("    %s\n", c.scenarioFailure)
-	}
-}
-
-// hunt runs a simrun that holds a mutant.
-func hunt(ctx context.Context, m *mutant, simrun string, runs int) (catch, error) {
-	var replayed struct {
-		Results []struct{ Failure string }
-	}
-	var fuzzed struct {
-		Runs     int
-		Seconds  float64
-		Findings []struct {
-			Property   string
-			Run, Steps int
+// huntAlone returns how each mutant was found, by its name.
+func (h *hunter) huntAlone(ctx context.Context, all []mutant) (map[string]catch, error) {
+	caught := map[string]catch{}
+	for i, m := range all {
+		found, err := h.fuzz(ctx, all[i:i+1], 1, h.runs, true)
+		if err != nil {
+			return nil, err
+		}
+		if caught[m.Name] = found; found.property != "" {
+			if err := h.checkSeedIsClean(ctx, found.seed); err != nil {
+				return nil, err
+			}
 		}
 	}
-	err := invoke(ctx, m, &fuzzed, simrun, "fuzz", "--runs", strconv.Itoa(runs), "--save", filepath.Dir(simrun))
-	if err != nil {
+	return caught, nil
+}
+
+// fuzz returns the first failure among some seeds, with all of the given mutants planted.
+func (h *hunter) fuzz(ctx context.Context, planted []mutant, first, last int, shrink bool) (catch, error) {
+	var result struct {
+		Findings []struct {
+			Property, Message string
+			Run, Steps        int
+		}
+	}
+	folder := filepath.Dir(h.binaries[planted[0].Name])
+	out, err := h.invoke(ctx, planted, "fuzz", "--seed", strconv.Itoa(first), "--runs", strconv.Itoa(last-first+1),
+		"--shrink="+strconv.FormatBool(shrink), "--save", folder)
+	if err == nil {
+		err = json.Unmarshal(out, &result)
+	}
+	if err != nil || len(result.Findings) == 0 {
 		return catch{}, err
 	}
-	found := catch{runs: fuzzed.Runs, seconds: fuzzed.Seconds}
-	if m.Scenario != "" {
-		if err := invoke(ctx, m, &replayed, simrun, "run", "--seeds", "10", m.Scenario); err != nil {
-			return catch{}, err
-		}
-		found.scenarioFailure = replayed.Results[0].Failure
+	found := result.Findings[0]
+	caught := catch{property: found.Property, message: found.Message, seed: first + found.Run - 1}
+	if shrink {
+		caught.steps = strconv.Itoa(found.Steps)
 	}
-	for _, finding := range fuzzed.Findings {
-		found.property, found.runs, found.steps = finding.Property, finding.Run, finding.Steps
+	return caught, nil
+}
+
+// checkSeedIsClean keeps a seed that fails without any planted bug from passing for a catch.
+func (h *hunter) checkSeedIsClean(ctx context.Context, seed int) error {
+	found, err := h.fuzz(ctx, []mutant{unmutated}, seed, seed, false)
+	if found.property != "" {
+		return fmt.Errorf("seed %d fails with no bug planted: %s: %s", seed, found.property, found.message)
 	}
-	return found, nil
+	return err
+}
+
+// unmutated stands for the operator as it is. The shared binary takes no branch for its name.
+var unmutated = mutant{Name: "-"}
+
+// failureOfItsScenario is empty if the scenario that is meant to show a mutant passes.
+func (h *hunter) failureOfItsScenario(ctx context.Context, m mutant) (string, error) {
+	var result struct{ Results []struct{ Failure string } }
+	out, err := h.invoke(ctx, []mutant{m}, "run", "--seeds", "10", m.Scenario)
+	if err == nil {
+		err = json.Unmarshal(out, &result)
+	}
+	if err != nil {
+		return "", err
+	}
+	return result.Results[0].Failure, nil
 }
 
 // invoke runs simrun, whose exit status 1 means that it has found something.
-func invoke[T any](ctx context.Context, m *mutant, result *T, simrun string, args ...string) error {
-	command := exec.CommandContext(ctx, simrun, append(args, "--json")...)
-	command.Env, command.Stderr = append(os.Environ(), chosenVariable+"="+m.Name), os.Stderr
+func (h *hunter) invoke(ctx context.Context, planted []mutant, args ...string) ([]byte, error) {
+	names := make([]string, len(planted))
+	for i, m := range planted {
+		names[i] = m.Name
+	}
+	chosen := strings.Join(names, ",")
+	command := exec.CommandContext(ctx, h.binaries[names[0]], append(args, "--json")...)
+	command.Env, command.Stderr = append(os.Environ(), chosenVariable+"="+chosen), os.Stderr
 	out, err := command.Output()
 	exit, exited := errors.AsType[*exec.ExitError](err)
 	foundViolation := exited && exit.ExitCode() == 1
 	if err != nil && !foundViolation {
-		return fmt.Errorf("simrun %s: %w", args[0], err)
+		return nil, fmt.Errorf("simrun %s with %s: %w", args[0], chosen, err)
 	}
-	return json.Unmarshal(out, result)
+	return out, nil
 }

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -11,21 +12,23 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
+	"strconv"
 )
 
 func main() {
 	runs := flag.Int("runs", 10_000, "how many runs fuzzing may take to find each bug")
 	catalogue := flag.String("catalogue", "sim/internal/mutants/mutants.yaml", "the `file` that lists the bugs")
+	alone := flag.Bool("alone", false, "give each bug runs of its own, and shrink its story, which takes much longer")
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx, *catalogue, flag.Args(), *runs)
+	err := run(ctx, *catalogue, flag.Args(), *runs, *alone)
 	if stop(); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, catalogue string, names []string, runs int) error {
+func run(ctx context.Context, catalogue string, names []string, runs int, alone bool) error {
 	all, err := loadMutants(catalogue)
 	if err != nil {
 		return err
@@ -41,60 +44,78 @@ func run(ctx context.Context, catalogue string, names []string, runs int) error 
 		return err
 	}
 	defer os.RemoveAll(folder)
-	binaries, err := buildAll(ctx, all, folder)
+	h := &hunter{runs: runs}
+	if err := h.build(ctx, all, folder); err != nil {
+		return err
+	}
+	hunt := h.huntTogether
+	if alone {
+		hunt = h.huntAlone
+	}
+	caught, err := hunt(ctx, all)
 	if err != nil {
 		return err
 	}
+	return h.report(ctx, all, caught)
+}
 
-	var steps []int
+// report prints a line for each mutant, and fails for those that pass their own scenario.
+func (h *hunter) report(ctx context.Context, all []mutant, caught map[string]catch) error {
+	const row = "%-44s %-14s %6s %6s  %s\n"
+	fmt.Printf(row, "PLANTED BUG", "FUZZING ALONE", "SEED", "STEPS", "ITS SCENARIO")
 	var failures []error
-	fmt.Printf(rowFormat, "PLANTED BUG", "FUZZING ALONE", "RUNS", "SECONDS", "STEPS", "ITS SCENARIO")
+	count := 0
 	for _, m := range all {
-		found, err := hunt(ctx, &m, binaries[m.Name], runs)
-		if err != nil {
-			return fmt.Errorf("%s: %w", m.Name, err)
-		}
-		found.print(&m)
+		found, seed, verdict, failure := caught[m.Name], "", "", ""
 		if found.property != "" {
-			steps = append(steps, found.steps)
+			count, seed = count+1, strconv.Itoa(found.seed)
 		}
-		if m.Scenario != "" && found.scenarioFailure == "" {
-			failures = append(failures, fmt.Errorf("%s passes with the bug %s", m.Scenario, m.Name))
+		if m.Scenario != "" {
+			var err error
+			if failure, err = h.failureOfItsScenario(ctx, m); err != nil {
+				return err
+			}
+			if verdict = m.Scenario + " fails"; failure == "" {
+				verdict = m.Scenario + " passes"
+				failures = append(failures, fmt.Errorf("%s passes with the bug %s", m.Scenario, m.Name))
+			}
+		}
+		fmt.Printf(row, m.Name, cmp.Or(found.property, "not found"), seed, found.steps, cmp.Or(verdict, found.message))
+		if m.Incident {
+			fmt.Printf("    %s\n", failure)
 		}
 	}
-	fmt.Printf("\nFuzzing alone found %d of %d, within %d runs each.", len(steps), len(all), runs)
-	if slices.Sort(steps); len(steps) > 0 {
-		fmt.Printf(" The median shrunk story has %d steps.", steps[len(steps)/2])
-	}
-	fmt.Println()
+	fmt.Printf("\nFuzzing alone found %d of %d, within %d runs each.\n", count, len(all), h.runs)
 	return errors.Join(failures...)
 }
 
-// buildAll returns the path of the simrun that holds each mutant, by the mutant's name.
-func buildAll(ctx context.Context, all []mutant, folder string) (map[string]string, error) {
+// build makes one simrun for most mutants, and one each for the others.
+func (h *hunter) build(ctx context.Context, all []mutant, folder string) error {
 	root, err := os.Getwd()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	files, apart, err := plantTogether(root, all)
+	planted, err := plantTogether(root, all)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	shared, binaries := filepath.Join(folder, "simrun"), map[string]string{}
-	if err := files.build(ctx, shared); err != nil {
-		return nil, err
+	shared := filepath.Join(folder, "simrun")
+	if err := planted.files.build(ctx, shared); err != nil {
+		return err
 	}
+	h.binaries, h.changes = map[string]string{unmutated.Name: shared}, planted.changes
 	for _, m := range all {
-		if binaries[m.Name] = shared; !slices.Contains(apart, m.Name) {
+		if h.binaries[m.Name] = shared; !slices.Contains(planted.apart, m.Name) {
 			continue
 		}
-		binaries[m.Name] = shared + "-" + m.Name
-		if files, err = m.apply(root); err == nil {
-			err = files.build(ctx, binaries[m.Name])
+		h.binaries[m.Name] = shared + "-" + m.Name
+		files, err := m.apply(root)
+		if err == nil {
+			err = files.build(ctx, h.binaries[m.Name])
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", m.Name, err)
+			return fmt.Errorf("%s: %w", m.Name, err)
 		}
 	}
-	return binaries, nil
+	return nil
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // Linking simrun takes longer than finding most bugs. So all mutants share one binary: each function that a mutant
-// changes begins with a branch to its changed body, and this variable says which mutant's branches are taken.
+// changes begins with a branch to its changed body, and this variable lists the mutants whose branches are taken.
 const chosenVariable = "RAYKEEPER_PLANTED_BUG"
 
 // overlay holds the new content of files, by path.
@@ -62,7 +62,8 @@ func (s source) branchTo(function *ast.FuncDecl, mutant string) string {
 	var parameters, arguments []string
 	for _, field := range function.Type.Params.List {
 		for _, name := range field.Names {
-			if name.Name == "_" {
+			// A parameter that hides the name of its own type cannot be declared again. The changed body sees the outer one.
+			if name.Name == "_" || name.Name == strings.TrimPrefix(s.of(field.Type), "*") {
 				continue
 			}
 			parameters, arguments = append(parameters, name.Name+" "+s.of(field.Type)), append(arguments, name.Name)
@@ -78,55 +79,81 @@ func (s source) branchTo(function *ast.FuncDecl, mutant string) string {
 	call := fmt.Sprintf("func(%s) %s %s(%s)",
 		strings.Join(parameters, ", "), results, s.of(function.Body), strings.Join(arguments, ", "))
 	// The line directives make the compiler name the mutant that it cannot compile.
-	return fmt.Sprintf("if plantedBug == %q { /*line %s:1*/ "+format+" /*line operator:1*/ };", mutant, mutant, call)
+	return fmt.Sprintf("if plantedBugs[%q] { /*line %s:1*/ "+format+" /*line operator:1*/ };", mutant, mutant, call)
 }
 
-// plantTogether returns the files of a binary that holds many mutants. It also returns the mutants that change
-// something else than the bodies of functions, and so need a binary of their own.
-func plantTogether(root string, all []mutant) (files overlay, apart []string, err error) {
+// function is one of the operator's, by its file and its position among that file's functions.
+type function struct {
+	path  string
+	index int
+}
+
+// planting is the source of a binary that holds many mutants.
+type planting struct {
+	files overlay
+	// changes holds the functions that each mutant changes, by its name.
+	changes map[string][]function
+	// apart names those that change something else than the bodies of functions, and so need a binary of their own.
+	apart []string
+}
+
+// switches is the file that tells a package which mutants are chosen.
+const switches = `package %s
+import ("os"; "strings")
+var plantedBugs = func() map[string]bool {
+	chosen := map[string]bool{}
+	for name := range strings.SplitSeq(os.Getenv(%q), ",") {
+		chosen[name] = true
+	}
+	return chosen
+}()
+`
+
+func plantTogether(root string, all []mutant) (*planting, error) {
+	planted := &planting{files: overlay{}, changes: map[string][]function{}}
 	// branches holds the statements to insert, by file and by the position of the function in it.
 	branches := map[string]map[int]string{}
 	originals := map[string]source{}
 	for _, m := range all {
 		changed, err := m.apply(root)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 		for path, text := range changed {
 			if branches[path] == nil {
 				content, readErr := os.ReadFile(path)
 				originals[path], err = parse(path, string(content))
 				if err = errors.Join(readErr, err); err != nil {
-					return nil, nil, err
+					return nil, err
 				}
 				branches[path] = map[int]string{}
 			}
 			original := originals[path]
 			mutated, err := parse(path, text)
 			if err != nil {
-				return nil, nil, fmt.Errorf("%s: %w", m.Name, err)
+				return nil, fmt.Errorf("%s: %w", m.Name, err)
 			}
 			if mutated.outsideBodies() != original.outsideBodies() {
-				apart = append(apart, m.Name)
+				planted.apart = append(planted.apart, m.Name)
 				continue
 			}
-			for i, function := range mutated.functions {
-				if mutated.of(function) != original.of(original.functions[i]) {
-					branches[path][i] += mutated.branchTo(function, m.Name)
+			for i, declared := range mutated.functions {
+				if mutated.of(declared) != original.of(original.functions[i]) {
+					branches[path][i] += mutated.branchTo(declared, m.Name)
+					planted.changes[m.Name] = append(planted.changes[m.Name], function{path, i})
 				}
 			}
 		}
 	}
-	files = overlay{}
+	files := planted.files
 	for path, original := range originals {
 		files[path] = original.text
 		for i, function := range slices.Backward(original.functions) {
 			files[path] = files[path][:function.Body.Lbrace] + branches[path][i] + files[path][function.Body.Lbrace:]
 		}
-		files[filepath.Join(filepath.Dir(path), "plantedbug.go")] = fmt.Sprintf(
-			"package %s\nimport \"os\"\nvar plantedBug = os.Getenv(%q)\n", original.pkg, chosenVariable)
+		files[filepath.Join(filepath.Dir(path), "plantedbug.go")] = fmt.Sprintf(switches, original.pkg, chosenVariable)
 	}
-	return files, apart, nil
+	return planted, nil
 }
 
 // build writes a simrun with the overlay's files to the path binary.
