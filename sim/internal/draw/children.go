@@ -39,6 +39,7 @@ func (d drawing) childrenOf(s subject) []scenario.Ref {
 		add(hasEntrance && routes, "route/NAME-head-route")
 		add(spec.NetworkPolicy != nil, "networkpolicy/NAME-head", "networkpolicy/NAME-workers-a")
 		add(spec.UsesTLS(), "certificate/ray-worker-cert-NAME", "issuer/ray-ca-issuer-NAME")
+		add(spec.HeadGroupSpec.PodDisruptionBudget != nil, "poddisruptionbudget/NAME-head")
 		add(usesRocksDB(spec), "persistentvolumeclaim/NAME-gcs-pvc")
 		add(len(spec.HeadGroupSpec.Template.Spec.Containers[0].EnvFrom) > 0, "secret/NAME-env-defaults")
 		add(d.story.config.Scheduler == "volcano", "volcanopodgroup/ray-NAME-pg")
@@ -63,7 +64,7 @@ func deleteChild(d drawing, s subject) []scenario.Step {
 	return []scenario.Step{{Delete: pick(d, children...)}}
 }
 
-// annotateChild adds to a Service or an Ingress what a cloud's controller or the API server would, and often lets an
+// annotateChild adds to a Service, an Ingress or a Route what a cloud's controller or the API server would, and often lets an
 // edit follow that has to keep it.
 func annotateChild(d drawing, s subject) []scenario.Step {
 	children := d.childrenOf(s)
@@ -74,6 +75,8 @@ func annotateChild(d drawing, s subject) []scenario.Step {
 	switch child.Kind() {
 	case kinds.Ingress:
 		changes["spec.ingressClassName"] = scenario.JSON("public")
+	case kinds.Route:
+		changes["spec.host"] = scenario.JSON("ray.example")
 	case kinds.Service:
 	default:
 		return nil

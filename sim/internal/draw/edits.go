@@ -53,7 +53,8 @@ func ofKind(kind *kinds.Kind, do action) action {
 // edits are what users and other controllers write.
 var edits = []action{
 	ofGroups(scale), ofGroups(changeImage), ofGroups(changeImage), ofGroups(changeGroups), ofGroups(changeBounds),
-	ofGroups(changeLabels), suspend, suspend, queue, autoscale, autoscale, autoscaleThenEdit, deleteObject, invalidate,
+	ofGroups(changeLabels), suspend, suspend, queue, autoscale, autoscale, autoscaleThenEdit, deleteObject, deleteInOutage, invalidate,
+	ofKind(kinds.RayCluster, misstateReleaseThenSuspend),
 	changeOption, changeOption, removeOption, deleteChild, deleteChild, annotateChild, interruptSuspension, flicker,
 
 	ofKind(kinds.RayCluster, changeStrategy),
@@ -148,6 +149,12 @@ func autoscaleThenEdit(d drawing, s subject) []scenario.Step {
 
 func deleteObject(d drawing, s subject) []scenario.Step {
 	return d.thenUndo([]scenario.Step{{Delete: s.ref()}}, []scenario.Step{{Apply: scenario.Manifests{s.object}}})
+}
+
+// deleteInOutage lets the operator come back to a deletion whose time may have run out.
+func deleteInOutage(d drawing, s subject) []scenario.Step {
+	outage := &scenario.Outage{For: d.seconds(20, 320)}
+	return append(fault(scenario.Fault{Outage: outage}), scenario.Step{Delete: s.ref()})
 }
 
 func stopInRay(_ drawing, s subject) []scenario.Step {

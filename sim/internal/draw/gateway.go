@@ -32,7 +32,7 @@ func (d drawing) gatewayRef() *rayv1.GatewayRef {
 
 func (d drawing) incrementalStrategy() *rayv1.RayServiceUpgradeStrategy {
 	options := &rayv1.ClusterUpgradeOptions{
-		GatewayClassName: gatewayClass, IntervalSeconds: new(pick[int32](d, 3, 3, 15)),
+		GatewayClassName: gatewayClass, IntervalSeconds: new(pick[int32](d, 3, 3, 3, 15, 25)),
 		StepSizePercent: new(pick[int32](d, 25, 30, 50)), MaxSurgePercent: new(pick[int32](d, 50, 70, 100)),
 	}
 	if d.oneIn(3) {
@@ -65,6 +65,7 @@ func changeGateway(d drawing, s subject) []scenario.Step {
 		return nil
 	}
 	return pick(d,
+		edit(s, scenario.Set(class, "other"), scenario.Set[*rayv1.GatewayRef](ref, nil)),
 		edit(s, scenario.Set(class, pick(d, gatewayClass, "other")), scenario.Set[*rayv1.GatewayRef](ref, nil)),
 		edit(s, scenario.Set(class, ""), scenario.Set(ref, d.gatewayRef())),
 		d.thenUndo([]scenario.Step{{Delete: "gateway/" + sharedGatewayName}}, []scenario.Step{

@@ -2,6 +2,7 @@ package draw
 
 import (
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -58,14 +59,13 @@ func (d drawing) failingJob() subject {
 		spec.Entrypoint, spec.BackoffLimit = entrypoint(pick(d, 3, 20), 3), new(pick[int32](d, 1, 2, 5, 6, 11))
 		s.cluster.WorkerGroupSpecs = nil
 		spec.EntrypointNumGpus = 0
-	case 2:
+	case 2, 7:
 		spec.Entrypoint = "sh -c 'echo " + password + "; sleep 3; exit 1'"
-		own := &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: "mine"}, Optional: new(true)}
 		pod := &s.cluster.HeadGroupSpec.Template.Spec
 		if groups := s.cluster.WorkerGroupSpecs; len(groups) > 0 && d.oneIn(2) {
 			pod = &groups[0].Template.Spec
 		}
-		pod.Containers[0].EnvFrom = []corev1.EnvFromSource{{SecretRef: own}}
+		d.useSecret(pod)
 	case 3, 4, 5:
 		spec.Entrypoint = entrypoint(pick(d, 3, 20), pick(d, 0, 3))
 		d.stageCleanup(spec)
@@ -73,6 +73,44 @@ func (d drawing) failingJob() subject {
 		spec.RuntimeEnvYAML = unreachableWorkingDir
 	}
 	return s
+}
+
+// useSecret gives a pod the user's Secret, in one of the ways that there are.
+func (d drawing) useSecret(pod *corev1.PodSpec) {
+	mine, optional := corev1.LocalObjectReference{Name: "mine"}, new(true)
+	container := &pod.Containers[0]
+	if d.oneIn(3) {
+		pod.InitContainers = []corev1.Container{{Name: "fetch", Image: "tools"}}
+		container = &pod.InitContainers[0]
+	}
+	var volume corev1.VolumeSource
+	switch d.below(6) {
+	case 0, 1:
+		all := &corev1.SecretEnvSource{LocalObjectReference: mine, Optional: optional}
+		container.EnvFrom = []corev1.EnvFromSource{{SecretRef: all}}
+		return
+	case 2, 3:
+		key := &corev1.SecretKeySelector{LocalObjectReference: mine, Key: "password", Optional: optional}
+		container.Env = []corev1.EnvVar{{Name: "DATA", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}}}
+		return
+	case 4:
+		volume.Secret = &corev1.SecretVolumeSource{SecretName: mine.Name, Optional: optional}
+	default:
+		projected := &corev1.SecretProjection{LocalObjectReference: mine, Optional: optional}
+		volume.Projected = &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{Secret: projected}}}
+	}
+	pod.Volumes = []corev1.Volume{{Name: "keys", VolumeSource: volume}}
+}
+
+// suspendBetweenAttempts suspends a job that is waiting for its next attempt, if it has that many.
+func suspendBetweenAttempts(d drawing, s subject) []scenario.Step {
+	limit := s.object.(*rayv1.RayJob).Spec.BackoffLimit
+	if limit == nil || *limit < 6 {
+		return nil
+	}
+	sixth := await(s, "status.failed", "6")
+	sixth.Await.Within = scenario.Duration(10 * time.Minute)
+	return append([]scenario.Step{sixth}, suspend(d, s)...)
 }
 
 // stageCleanup gives a job rules that fall due one after another, in any order.
@@ -144,10 +182,26 @@ func (d drawing) lenderAndBorrower() []subject {
 	return []subject{lender, d.rayJob(lender.object.GetName())}
 }
 
-// startBorrowerFirst sometimes lets a job wait for a cluster that does not exist yet.
-func startBorrowerFirst(d drawing, s *scenario.Scenario, subjects []subject) {
-	if shortenJobTimers(d, s, subjects); d.oneIn(3) {
-		s.Manifests = s.Manifests[1:]
-		s.Steps = []scenario.Step{d.longPause(), {Apply: scenario.Manifests{subjects[0].object}}}
+// staggerStarts sometimes lets a job wait for a cluster that does not exist yet, or come to one that has a past.
+func staggerStarts(d drawing, s *scenario.Scenario, subjects []subject) {
+	shortenJobTimers(d, s, subjects)
+	lender, borrower := subjects[0], subjects[1]
+	switch d.below(4) {
+	case 0:
+		s.Manifests = scenario.Manifests{borrower.object}
+		s.Steps = []scenario.Step{d.longPause(), {Apply: scenario.Manifests{lender.object}}}
+	case 1:
+		crash := []scenario.Step{{CrashHead: &scenario.Cluster{Of: lender.ref()}}}
+		s.Manifests = scenario.Manifests{lender.object}
+		s.Steps = slices.Concat([]scenario.Step{await(lender, "status.state", "ready")},
+			pick(d, crash, crash, disrupt(d, lender)), []scenario.Step{d.longPause(), {Apply: scenario.Manifests{borrower.object}}})
 	}
+}
+
+// suspendUnseen suspends a job just before its next child is due, while the operator's cache of jobs stands still.
+func suspendUnseen(d drawing, s *scenario.Scenario, subjects []subject) {
+	lag := &scenario.LagCache{Kind: "rayjob", For: d.seconds(30)}
+	s.Steps = slices.Concat([]scenario.Step{{Wait: new(d.seconds(10))}}, fault(scenario.Fault{LagCache: lag}),
+		edit(subjects[0], scenario.Set("spec.suspend", true)), []scenario.Step{{Wait: &lag.For}},
+		edit(subjects[0], scenario.Set("spec.suspend", false)))
 }

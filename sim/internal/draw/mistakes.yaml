@@ -25,6 +25,12 @@ groups:
   - GROUP.labelRefs: [{valueFrom: {nodeRef: {fieldPath: "metadata.labels['rack']"}}}]
   - {GROUP.labelRefs: [{valueFrom: {nodeRef: {fieldPath: "metadata.labels['zone']"}}}], GROUP.labels: {zone: a}}
   - {GROUP.labelRefs: [{valueFrom: {nodeRef: {fieldPath: "metadata.labels['zone']"}}}], GROUP.rayStartParams.labels-file: f}
+  - GROUP.labelRefs:
+      - {name: where, valueFrom: {nodeRef: {fieldPath: "metadata.labels['zone']"}}}
+      - {name: where, valueFrom: {nodeRef: {fieldPath: "metadata.labels['zone']"}}}
+  - {GROUP.labelRefs: [{valueFrom: {nodeRef: {fieldPath: "metadata.labels['zone']"}}}], CLUSTER.rayVersion: 2.44.1}
+  - GROUP.labelRefs: [{valueFrom: {nodeRef: {fieldPath: "metadata.labels['zone']"}}}]
+    GROUP.template.spec.containers[0].args: [ray start --block]
 autoscaler:
   - CLUSTER.autoscalerOptions.idleTimeoutSeconds: -1
   - CLUSTER.autoscalerOptions.env: [{name: KUBERAY_GEN_AUTOSCALER_START_CMD, value: a}]
@@ -40,6 +46,7 @@ strategies:
   - ALONE.upgradeStrategy: {type: RollingUpdate, rollingUpdate: {maxUnavailable: 101%}}
   - {ALONE.upgradeStrategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}, ALONE.enableInTreeAutoscaling: true}
   - {ALONE.upgradeStrategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1%}}, "META.labels[ray.io/gang-scheduling-enabled]": "true"}
+  - {ALONE.upgradeStrategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1}}, "META.labels[kueue.x-k8s.io/queue-name]": team}
   - SERVICE.rayClusterConfig.upgradeStrategy.type: None
 storage:
   - HEAD.rayStartParams.redis-username: ray
@@ -63,6 +70,7 @@ security:
   - {CLUSTER.tlsOptions.enabled: true, CLUSTER.autoscalerOptions.volumeMounts: [{name: own, mountPath: /etc/ray/tls}]}
   - CLUSTER.networkPolicy: {mode: DenyAllEgress, head: {ingressRules: [{}]}}
   - CLUSTER.networkPolicy: {mode: DenyAllIngress, workerGroups: [{groupName: a, egressRules: [{}]}]}
+  - CLUSTER.networkPolicy: {mode: DenyAllEgress, worker: {ingressRules: [{}]}}
   - CLUSTER.networkPolicy.workerGroups: [{groupName: nobody}]
 collector:
   - CLUSTER.historyServerOptions: {}
@@ -87,6 +95,7 @@ newJobs:
   - JOB.clusterSelector: {name: absent}
   - JOB.rayClusterSpec: null
   - JOB.submissionMode: Other
+  - {JOB.submissionMode: InteractiveMode, JOB.failurePolicy: {rules: [{action: Ignore, onCauses: [HeadLost]}]}}
   - {JOB.submissionMode: InteractiveMode, JOB.backoffLimit: 1}
   - {JOB.submissionMode: SidecarMode, JOB.submitterConfig: {}}
   - {JOB.submissionMode: SidecarMode, HEAD.template.spec.restartPolicy: Always}
@@ -142,7 +151,9 @@ cronJobs:
   - CRON.timeZone: Local
   - CRON.timeZone: Mars/Olympus
   - {CRON.jobTemplate.clusterSelector: {ray.io/cluster: absent}, CRON.jobTemplate.jobId: fixed}
+  - CRON.jobTemplate.backoffLimit: -1
 policies:
+  - NODE.podDisruptionBudget: {maxUnavailable: 101%}
   - JOB.failurePolicy: {rules: [{action: FailJob, onMessagePattern: "("}]}
   - JOB.failurePolicy: {rules: [{action: Count, onCauses: [CrashLoop]}]}
   - JOB.failurePolicy: {rules: [{action: Count, onCauses: [HeadLost], afterSeconds: 5}]}

@@ -29,6 +29,10 @@ func (d drawing) meetNeighbours(s *scenario.Scenario, subjects []subject) {
 		s.Steps = d.insert(s.Steps, append(d.act(neighbours, subjects), d.pause()))
 	}
 	for _, subject := range subjects {
+		// A driver that should have been stopped is noticed only if it does not end by itself first.
+		if job, isJob := subject.object.(*rayv1.RayJob); isJob && d.oneIn(3) {
+			job.Spec.Entrypoint = entrypoint(3000, 0)
+		}
 		if mayBeQueued(subject) && d.oneIn(2) {
 			enqueue(subject)
 			s.Steps = append(fault(scenario.Fault{Admit: subject.ref()}), s.Steps...)

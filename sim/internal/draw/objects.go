@@ -165,7 +165,7 @@ func (d drawing) jobSpec(lender string) rayv1.RayJobSpec {
 		}
 		// A driver that should have been stopped is noticed only if it does not end by itself first.
 		if d.oneIn(2) {
-			spec.Entrypoint = entrypoint(3000, 0)
+			spec.Entrypoint = entrypoint(3000, 0) + pick(d, "", " --all-workers")
 		}
 		return spec
 	}

@@ -50,14 +50,15 @@ func (t table) without(names ...string) (options []option) {
 
 // optionTables are read only by a process that draws stories.
 type optionTables struct {
+	byName            table
 	options, mistakes []option
 	// editMistakes leaves out those that would change how a running job is submitted.
 	editMistakes []option
 }
 
 var tables = sync.OnceValue(func() optionTables {
-	mistakes := readTable(mistakesText)
-	return optionTables{readTable(optionsText).without(), mistakes.without(), mistakes.without("newJobs")}
+	options, mistakes := readTable(optionsText), readTable(mistakesText)
+	return optionTables{options, options.without(), mistakes.without(), mistakes.without("newJobs")}
 })
 
 // chooseOptions limits a story to some of the options that apply to its subjects, so that an object which has one
@@ -127,7 +128,8 @@ func (d drawing) choose(s subject, from []option) scenario.Changes {
 // keepsValid reports whether the object could be given some changes, and would be valid with them.
 func keepsValid(cfg *config.Config, obj client.Object, changes scenario.Changes) bool {
 	changed := kinds.DeepCopy(obj)
-	return changes != nil && changes.Apply(changed) == nil && validity.Fault(cfg, changed) == ""
+	return changes != nil && changes.Apply(changed) == nil && validity.Fault(cfg, changed) == "" &&
+		!switchesOffItsToken(changed) && !meetsItsOwnRecord(changed)
 }
 
 // ownObjects are those of the user's that options may name.
@@ -184,17 +186,23 @@ func changeOption(d drawing, s subject) []scenario.Step {
 // removeOption takes an option out that the object has had from the start.
 func removeOption(d drawing, s subject) []scenario.Step {
 	for range 8 {
-		removal := scenario.Changes{}
-		for path := range d.choose(s, d.story.options) {
-			if _, isSet := path.Get(s.object); isSet && !strings.HasSuffix(string(path), ".image") {
-				removal[path] = scenario.JSON[*struct{}](nil)
-			}
-		}
+		removal := removalOf(s, d.choose(s, d.story.options))
 		if len(removal) > 0 && keepsValid(&d.story.config, s.object, removal) {
 			return edit(s, removal)
 		}
 	}
 	return nil
+}
+
+// removalOf returns the changes that take out of a subject whatever it has at the paths of others.
+func removalOf(s subject, changes scenario.Changes) scenario.Changes {
+	removal := scenario.Changes{}
+	for path := range changes {
+		if _, isSet := path.Get(s.object); isSet && !strings.HasSuffix(string(path), ".image") {
+			removal[path] = scenario.JSON[*struct{}](nil)
+		}
+	}
+	return removal
 }
 
 // invalidate makes a live object invalid, in a way that the CRD accepts.

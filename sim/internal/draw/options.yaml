@@ -37,6 +37,7 @@ flags:
   - NODE.rayStartParams: {disable-usage-stats: "true", verbose: "false", log-color: "false"}
   - NODE.rayStartParams: {object-store-memory: "100000000", plasma-directory: /tmp}
   - NODE.rayStartParams: {include-log-monitor: "True", block: "false"}
+  - NODE.rayStartParams: {include-log-monitor: "false", log-color: "true"}
   - HEAD.rayStartParams.include-dashboard: "true"
 agentPort:
   - NODE.rayStartParams.dashboard-agent-listen-port: "52400"
@@ -103,6 +104,7 @@ tolerations:
   - NODE.template.spec.tolerations: [{key: spot, operator: Exists}, {key: gpu, operator: Exists}]
 schedulingGates:
   - GROUP.template.spec.schedulingGates: [{name: example.com/approval}]
+  - HEAD.template.spec.schedulingGates: [{name: example.com/approval}]
 account:
   - HEAD.template.spec.serviceAccountName: mine
   - {HEAD.template.spec.serviceAccountName: mine, CLUSTER.enableInTreeAutoscaling: true}
@@ -157,6 +159,8 @@ headService:
   - HEAD.serviceType: ClusterIP
   - HEAD.headService: {metadata: {labels: {team: vision}, annotations: {a: b}}, spec: {selector: {app: other}}}
   - HEAD.headService: {spec: {type: NodePort, ports: [{name: extra, port: 7100}]}}
+  - ALONE.headGroupSpec.headService: {spec: {type: NodePort, ports: [{name: extra, port: 7100, nodePort: 32100}]}}
+  - ALONE.headGroupSpec.headService: {spec: {type: NodePort, ports: [{name: extra, port: 7100, nodePort: 32200}]}}
   - HEAD.headService: {spec: {ports: [{name: client, port: 10002, targetPort: 10001}], sessionAffinity: ClientIP}}
 headServiceName:
   - ALONE.headGroupSpec.headService.metadata.name: entrance
@@ -169,6 +173,7 @@ ingress:
   - {HEAD.enableIngress: true, HEAD.ingressOptions: {host: ray.example, path: /ray, pathType: Exact}}
   - {HEAD.enableIngress: true, HEAD.ingressOptions: {tls: [{hosts: [ray.example], secretName: mine}]}}
   - {HEAD.enableIngress: true, "META.annotations[kubernetes.io/ingress.class]": public}
+  - {HEAD.enableIngress: true, "META.annotations[kubernetes.io/ingress.class]": internal}
 serveService:
   - META.annotations[ray.io/enable-serve-service]: "true"
 metadata:
@@ -248,6 +253,7 @@ manager:
 entrypointNeeds:
   - JOB.entrypointNumCpus: 0.5
   - {JOB.entrypointNumCpus: 1, JOB.entrypointNumGpus: 0.25, HEAD.rayStartParams.num-gpus: "1"}
+  - {JOB.entrypointNumGpus: 1, HEAD.rayStartParams.num-gpus: "2"}
   - {JOB.entrypointResources: '{"disk": 0.5}', HEAD.rayStartParams.resources: "'{\"disk\": 2}'"}
 jobSettings:
   - JOB.runtimeEnvYAML: "pip: [a, b]\nenv_vars: {A: '1', B: \"it's $(C) ${D}\"}\nconfig: {setup_timeout_seconds: 60}"

@@ -15,11 +15,11 @@ import (
 const ceilingPath = "spec.upgradeStrategy.clusterUpgradeOptions.canaryTrafficPercent"
 
 var steeredRollouts = theme{
-	subjects: only(drawing.steeredService), prepare: followDrains, options: []int{0, 0, 0, 2},
+	subjects: only(drawing.steeredService), prepare: varyShutdowns, options: []int{0, 0, 0, 2},
 	actions: []action{
 		holdThenDecide, holdThenDecide, holdThenDecide, abortThenDisturb, abortThenDisturb, moveCeiling, rollOutBadImage,
 		upgradeUnderLoad, upgradeUnderLoad, strikeHeadsNode, strikeHeadsNode, upgradeAndWait, upgradeAndRevert,
-		deletePendingMidUpgrade, loseActiveMidUpgrade,
+		deletePendingMidUpgrade, loseActiveMidUpgrade, upgradeWithConfig, upgradeWithConfig, decideTwice,
 	},
 }
 
@@ -63,8 +63,12 @@ func (d drawing) steeredService() subject {
 	return s
 }
 
-func followDrains(d drawing, s *scenario.Scenario, _ []subject) {
+// varyShutdowns usually lets a service leave a node that is drained, and sometimes makes its pods slow to go.
+func varyShutdowns(d drawing, s *scenario.Scenario, _ []subject) {
 	s.Operator.Gates["RayServiceNodeDrain"] = !d.oneIn(4)
+	if d.oneIn(4) {
+		s.World.Shutdown = new(d.seconds(25))
+	}
 }
 
 // underWay starts an upgrade, and lets it come to a hold or make some way.
@@ -84,6 +88,15 @@ func tidyAnnotations(d drawing, s subject) []scenario.Step {
 func holdThenDecide(d drawing, s subject) []scenario.Step {
 	decision := pick(d, scenario.Step{Promote: s.ref()}, scenario.Step{Promote: s.ref()}, scenario.Step{Abort: s.ref()})
 	return slices.Concat(underWay(d, s), []scenario.Step{decision}, tidyAnnotations(d, s), []scenario.Step{d.longPause()})
+}
+
+// decideTwice follows one rollout with another, for which the annotation that decided the first is still there.
+func decideTwice(d drawing, s subject) []scenario.Step {
+	upgradeTo := func(image string) []scenario.Step {
+		return append(edit(s, headImage(s, image)), scenario.Step{Wait: new(d.seconds(45))})
+	}
+	decision := pick(d, scenario.Step{Promote: s.ref()}, scenario.Step{Promote: s.ref()}, scenario.Step{Abort: s.ref()})
+	return slices.Concat(upgradeTo("ray:2"), []scenario.Step{decision, d.longPause()}, upgradeTo("ray:3"))
 }
 
 func abortThenDisturb(d drawing, s subject) []scenario.Step {

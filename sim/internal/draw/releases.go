@@ -52,6 +52,13 @@ func (d drawing) addIdleTermination(cluster *rayv1.RayCluster) {
 	}
 }
 
+// misstateReleaseThenSuspend gives a cluster that has run a setting which only a new one is refused for.
+func misstateReleaseThenSuspend(d drawing, s subject) []scenario.Step {
+	stale := edit(s, scenario.Set("spec.rayVersion", "2.44.1"),
+		scenario.Set("spec.headGroupSpec.labels", map[string]string{"tier": "fast"}))
+	return append(stale, suspend(d, s)...)
+}
+
 func killAutoscaler(d drawing, s subject) []scenario.Step {
 	if s.cluster == nil || !s.cluster.Autoscales() {
 		return nil

@@ -76,6 +76,12 @@ func (s subject) onItsPort(config string) string {
 	return config
 }
 
+const (
+	unreadableConfig = "applications: ["
+	// refusedConfig can be read, and only Ray finds that it lacks an import_path.
+	refusedConfig = "applications: [{name: shop}]"
+)
+
 func setServeConfig(text string) scenario.Changes {
 	return scenario.Set("spec.serveConfigV2", text)
 }
@@ -84,7 +90,7 @@ func changeServeConfig(d drawing, s subject) []scenario.Step {
 	return edit(s, setServeConfig(pick(d,
 		s.serveConfig("v2"), s.serveConfig("v3"), s.serveConfig("v1"), s.serveConfig("missing"), s.serveConfig("broken"),
 		s.serveConfig("v1")+"\ntarget_capacity: 75",
-		pick(d, "applications: [", "applications: [{name: shop}]", s.onItsPort("applications: []")))))
+		pick(d, unreadableConfig, refusedConfig, s.onItsPort("applications: []")))))
 }
 
 // failServeConfigs is followed by an edit, and sometimes by its revert while that is still on its way.
@@ -110,8 +116,9 @@ func killHeadSidecar(d drawing, s subject) []scenario.Step {
 }
 
 func upgradeWithConfig(d drawing, s subject) []scenario.Step {
+	config := s.serveConfig(pick(d, "v2", "v3", "v3", "missing"))
 	return edit(s, headImage(s, pick(d, "ray:2", "ray:3")),
-		setServeConfig(s.serveConfig(pick(d, "v2", "v3", "v3", "missing"))))
+		setServeConfig(pick(d, config, config, config, config, unreadableConfig, refusedConfig)))
 }
 
 // midUpgrade starts an upgrade, and waits until it is under way.
@@ -184,6 +191,11 @@ func (d drawing) rollingService() subject {
 	s := d.rayService()
 	if spec := &s.object.(*rayv1.RayService).Spec; d.oneIn(2) {
 		s.cluster.EnableInTreeAutoscaling, spec.UpgradeStrategy = new(true), d.incrementalStrategy()
+	}
+	if d.oneIn(12) {
+		s.cluster.GcsFaultToleranceOptions = &rayv1.GcsFaultToleranceOptions{
+			RedisAddress: "redis:6379", ExternalStorageNamespace: "shop",
+		}
 	}
 	return s
 }

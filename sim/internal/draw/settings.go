@@ -40,9 +40,9 @@ func (d drawing) varyOperator(o *scenario.Operator) {
 	}
 }
 
-// equip lets a story use a number of options, and gives its subjects some of them.
-func (d drawing) equip(s *scenario.Scenario, subjects []subject, options int) {
-	if options > 0 {
+// equip lets a story use a number of options, or a crowd of them, and gives its subjects some.
+func (d drawing) equip(s *scenario.Scenario, subjects []subject, options int, many crowd) {
+	if options > 0 || many != nil {
 		for _, gate := range optionGates {
 			s.Operator.Gates[gate] = s.Operator.Gates[gate] || !d.oneIn(12)
 		}
@@ -51,8 +51,12 @@ func (d drawing) equip(s *scenario.Scenario, subjects []subject, options int) {
 	}
 	// Config fails only for an unknown gate, which the run reports too.
 	d.story.config, _ = s.Operator.Config()
-	d.chooseOptions(subjects, options)
-	d.addOptions(subjects)
+	if many != nil {
+		d.addCrowd(subjects, many)
+	} else {
+		d.chooseOptions(subjects, options)
+		d.addOptions(subjects)
+	}
 	for _, subject := range subjects {
 		// A sidecar submits by itself, so it cannot be kept from meeting its fixed id in a store that an earlier attempt
 		// used.

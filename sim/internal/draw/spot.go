@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/sim/internal/kinds"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
@@ -13,6 +15,10 @@ var (
 	spotJobs = theme{
 		subjects: only(drawing.spotJob), options: []int{0, 0, 3},
 		actions: []action{disrupt, disrupt, disrupt, disruptEachAttempt, awaitEnd, killHead, changeOption},
+	}
+	startups = theme{
+		subjects: only(drawing.impatientJob), prepare: holdStartBack, options: []int{0, 0, 3},
+		actions: []action{awaitEnd, awaitEnd, awaitEnd, killWorker, suspend},
 	}
 	idleClusters = theme{
 		subjects: drawing.idleCluster, options: []int{0, 0, 2},
@@ -30,6 +36,9 @@ func (d drawing) spotJob() subject {
 	spec.Entrypoint = fmt.Sprintf("sh -c 'echo one; echo %s; sleep %d; exit %d'%s",
 		pick(d, "two", "NCCL", "NCCL", "ray.exceptions.OutOfMemoryError"),
 		pick(d, 15, 40, 40, 170), pick(d, 0, 0, 3, 42), pick(d, "", " --all-workers"))
+	if d.oneIn(6) {
+		spec.ActiveDeadlineSeconds, spec.BackoffLimit = new(int32(30)), new(int32(1))
+	}
 	if d.oneIn(8) {
 		spec.RuntimeEnvYAML = unreachableWorkingDir
 	}
@@ -41,6 +50,7 @@ func (d drawing) spotJob() subject {
 		{Action: rayv1.FailureIgnore, OnMessagePattern: "NCCL|Xid", Limit: new(pick[int32](d, 1, 2))},
 		{Action: rayv1.FailureCount, OnCauses: []rayv1.AttemptCause{rayv1.CauseOutcomeUnknown, rayv1.CauseDeadlineExceeded}},
 		{Action: rayv1.FailureFailJob, OnCauses: []rayv1.AttemptCause{rayv1.CauseOutOfMemory}},
+		{Action: rayv1.FailureCount, OnMessagePattern: "."},
 		{
 			Action: pick(d, rayv1.FailureFailJob, rayv1.FailureCount), AfterSeconds: new(pick[int32](d, 20, 45)),
 			OnCauses: []rayv1.AttemptCause{"ImagePullFailed", "CrashLoop", "Unschedulable", "QuotaExceeded"},
@@ -56,6 +66,36 @@ func (d drawing) spotJob() subject {
 		spec.StartupPolicy.WaitForAllSeconds = pick(d, nil, new(int32(50)))
 	}
 	return s
+}
+
+// impatientJob has a startupPolicy, and a group of which that may need only a part.
+func (d drawing) impatientJob() subject {
+	s := d.rayJob("")
+	spec := &s.object.(*rayv1.RayJob).Spec
+	if spec.SubmissionMode == rayv1.InteractiveMode {
+		spec.SubmissionMode = rayv1.HTTPMode
+	}
+	spec.StartupPolicy = &rayv1.StartupPolicy{
+		WaitFor:           pick(d, rayv1.WaitForMinReplicas, rayv1.WaitForMinReplicas, rayv1.WaitForHeadReady),
+		WaitForAllSeconds: pick(d, nil, new(int32(50))),
+	}
+	group := d.group("a")
+	group.Replicas, group.MinReplicas, group.MaxReplicas = new(int32(2)), new(pick[int32](d, 1, 1, 2)), nil
+	group.NumOfHosts = pick[int32](d, 1, 2)
+	if d.oneIn(6) {
+		s.cluster.HeadGroupSpec.Template.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/approval"}}
+	}
+	s.cluster.WorkerGroupSpecs, s.cluster.AutoscalerOptions = []rayv1.WorkerGroupSpec{group}, nil
+	return s
+}
+
+// holdStartBack usually leaves room for the head and only some of the workers.
+func holdStartBack(d drawing, s *scenario.Scenario, subjects []subject) {
+	if d.oneIn(4) {
+		suspendUnseen(d, s, subjects)
+		return
+	}
+	s.Steps = fault(scenario.Fault{SetWorld: &scenario.World{Capacity: new(scenario.Limit(2 + d.below(3)))}})
 }
 
 // disrupt takes a pod away as spot capacity does.

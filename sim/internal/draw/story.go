@@ -27,7 +27,10 @@ func Story() *rapid.Generator[*scenario.Scenario] {
 			theme.prepare(d, s, subjects)
 		}
 		d.chooseRelease(s, subjects)
-		d.equip(s, subjects, pick(d, theme.options...))
+		d.equip(s, subjects, pick(d, theme.options...), theme.crowd)
+		if hasNeighbours {
+			d.story.options = nil
+		}
 		d.shareNodes(s, subjects)
 		d.tell(s, subjects, theme.actions)
 		d.addMesh(s, subjects)

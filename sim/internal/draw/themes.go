@@ -2,6 +2,7 @@ package draw
 
 import (
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -18,6 +19,8 @@ type theme struct {
 	prepare func(drawing, *scenario.Scenario, []subject)
 	// options holds the numbers of options that a story may use.
 	options []int
+	// crowd, if set, selects options of which a story has many.
+	crowd   crowd
 	actions []action
 }
 
@@ -30,8 +33,8 @@ func ownJob(d drawing) subject { return d.rayJob("") }
 var (
 	anything = theme{subjects: drawing.subjects, options: []int{0, 0, 3, 12}}
 
-	// plain has no options. An object that is applied again would lack those that steps have set, and so would not
-	// take back their children.
+	// plain has options only from the start. An object that is applied again would lack those that steps have set, and
+	// so would not take back their children.
 	plain = theme{
 		subjects: func(d drawing) []subject {
 			if d.oneIn(12) {
@@ -39,7 +42,7 @@ var (
 			}
 			return d.subjects()
 		},
-		options: []int{0},
+		options: []int{0, 0, 12},
 	}
 
 	optionEdits = theme{
@@ -57,7 +60,7 @@ var (
 		subjects: only(drawing.largeCluster), prepare: sometimesIntegrate, options: []int{0, 0, 2},
 		actions: []action{
 			scale, scale, growThenShrink, changeImage, rollSlowly, rollSlowly, changeStrategy, loseOneHost, loseOneHost,
-			failWorkers, changeHosts, interruptSuspension, limitThenGrow, flicker,
+			failWorkers, failAgainAndAgain, changeHosts, interruptSuspension, limitThenGrow, flicker,
 		},
 	}
 
@@ -71,19 +74,19 @@ var (
 	}
 
 	attempts = theme{
-		subjects: only(drawing.failingJob), prepare: shortenJobTimers, options: []int{0, 0, 3},
+		subjects: only(drawing.failingJob), prepare: shortenJobTimers, options: []int{0, 1, 1, 3},
 		actions: []action{
 			awaitEnd, awaitEnd, killHead, silenceRay, silenceRay, failSubmitter, failSubmitter, cutLogs, interruptSuspension,
-			slowShutdown, changeOption,
+			slowShutdown, changeOption, suspendBetweenAttempts,
 		},
 	}
 
 	sharedClusters = theme{
-		subjects: drawing.lenderAndBorrower, prepare: startBorrowerFirst, options: []int{0, 0, 3},
+		subjects: drawing.lenderAndBorrower, prepare: staggerStarts, options: []int{0, 0, 3},
 		actions: []action{
 			ofKind(kinds.RayJob, silenceRay), ofKind(kinds.RayJob, silenceRay), ofKind(kinds.RayJob, suspend),
 			ofKind(kinds.RayJob, applyTwin), ofKind(kinds.RayJob, deleteObject), ofKind(kinds.RayJob, stopInRay),
-			ofKind(kinds.RayJob, replaceJob),
+			ofKind(kinds.RayJob, replaceJob), ofKind(kinds.RayCluster, disrupt),
 		},
 	}
 
@@ -100,9 +103,11 @@ var (
 
 // themes lists each as often as it is to be drawn.
 var themes = slices.Concat(
-	slices.Repeat([]theme{anything}, 12), slices.Repeat([]theme{optionEdits}, 7), slices.Repeat([]theme{rollouts}, 3),
+	slices.Repeat([]theme{anything}, 8), slices.Repeat([]theme{optionEdits}, 4),
+	slices.Repeat([]theme{crowdedSpecs}, 6), slices.Repeat([]theme{childEdits}, 4),
+	[]theme{inPlaceEdits, inPlaceEdits, autoscalers, autoscalers, startups, startups}, slices.Repeat([]theme{rollouts}, 3),
 	slices.Repeat([]theme{largeGroups}, 3), slices.Repeat([]theme{attempts}, 3),
-	[]theme{spotJobs, spotJobs, spotJobs, idleClusters}, slices.Repeat([]theme{steeredRollouts}, 4),
+	[]theme{spotJobs, spotJobs, spotJobs, idleClusters, idleClusters}, slices.Repeat([]theme{steeredRollouts}, 4),
 	[]theme{sharedClusters, sharedClusters, ticks, ticks, takeovers, takeovers, lateDependencies},
 )
 
@@ -212,24 +217,29 @@ func failWorkers(d drawing, s subject) (steps []scenario.Step) {
 	return append(steps, d.longPause())
 }
 
+// failAgainAndAgain evicts each new head, so that the delay grows to its limit or is forgotten after a long rest.
+func failAgainAndAgain(d drawing, s subject) (steps []scenario.Step) {
+	heads := scenario.Pods{Of: s.ref(), Role: scenario.Head}
+	evict := scenario.Step{Fault: scenario.Fault{EvictPod: &scenario.Pod{Pods: heads}}}
+	times := pick(d, 6, 6, 9)
+	for failure := range times {
+		delay := min(time.Second<<failure, 5*time.Minute)
+		steps = append(steps, evict, scenario.Step{Wait: new(scenario.Duration(delay + 5*time.Second))})
+	}
+	if times == 6 {
+		steps = append(steps, scenario.Step{Wait: new(d.seconds(1000))})
+	}
+	return append(steps, evict)
+}
+
 func changeHosts(d drawing, s subject) []scenario.Step {
 	return edit(s, scenario.Set(s.inCluster("workerGroupSpecs[a].numOfHosts"), pick(d, 1, 2, 3)))
 }
 
 // takeOver hands everything from KubeRay to the operator. KubeRay may have left an edit undone, or not have seen it.
 func takeOver(d drawing, s subject) []scenario.Step {
-	edit := pick(
-		d,
-		ofGroups(changeImage),
-		ofGroups(removeGroup),
-		ofGroups(changeBounds),
-		changeOption,
-		noSteps,
-		noSteps,
-	)(
-		d,
-		s,
-	)
+	change := pick(d, ofGroups(changeImage), ofGroups(removeGroup), ofGroups(changeBounds), changeOption, noSteps, noSteps)
+	edit := change(d, s)
 	leave := fault(scenario.Fault{LeftByKubeRay: &scenario.LeftByKubeRay{}})
 	meanwhile := slices.Concat(edit, leave)
 	if s.is(kinds.RayService) || d.oneIn(3) {

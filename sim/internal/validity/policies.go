@@ -17,6 +17,7 @@ var endings = strings.Fields("Disrupted HeadLost OutOfMemory RuntimeEnvFailed En
 // policies knows only the plainest rule that another hides: one whose causes an earlier rule takes without a condition.
 func (j *judge) policies(spec *rayv1.RayJobSpec) {
 	if startup := spec.StartupPolicy; startup != nil {
+		j.forbid(startup.WaitFor == "", "a startupPolicy without waitFor")
 		j.forbid(startup.WaitFor == rayv1.WaitForAllWorkers && startup.WaitForAllSeconds != nil, "a timer for nothing")
 	}
 	cannotRetry := len(spec.ClusterSelector) > 0 || spec.SubmissionMode == rayv1.InteractiveMode
