@@ -45,6 +45,7 @@ func (m *Monitor) followOwners(commit *apiserver.Commit) {
 		m.lastOwners[name] = owner
 	case commit.Old == nil && commit.Actor == world.Restorer:
 		known.owner = m.lastOwners[name]
+		m.giveToCronJob(obj)
 	case commit.Old == nil && commit.Actor == apiserver.User && obj.GetLabels()[originNameLabel] != "":
 		// A scenario may begin with what a restore has left.
 		labels := obj.GetLabels()
@@ -61,6 +62,15 @@ func (m *Monitor) followOwners(commit *apiserver.Commit) {
 	if commit.Actor == apiserver.Operator && commit.Deletes() {
 		m.checkOrphanIsKept(obj)
 		m.blameForPods(obj)
+	}
+}
+
+// giveToCronJob is for a restored job, which comes after the RayCronJob that will adopt it.
+func (m *Monitor) giveToCronJob(obj client.Object) {
+	if heir, isCronJob := m.heirOf(obj).(*rayv1.RayCronJob); isCronJob {
+		owner := m.cronJobs.get(heir.UID)
+		owner.jobs = append(owner.jobs, m.jobs.get(obj.GetUID()))
+		slices.SortStableFunc(owner.jobs, func(a, b *job) int { return tickOf(a).Compare(tickOf(b)) })
 	}
 }
 
@@ -105,12 +115,15 @@ func (m *Monitor) inherit(heir client.Object) {
 	}
 }
 
-// movePod makes a pod part of another cluster. It keeps what is known of the first pod that had its name.
+// movePod makes a pod part of another cluster. It keeps what is known of the pod that it is, or was restored from.
 func (m *Monitor) movePod(obj *corev1.Pod, to *cluster) {
 	var original, moved *pod
 	for _, c := range m.clusters.all {
-		if at := slices.IndexFunc(c.pods.all, func(p *pod) bool { return p.Name == obj.Name }); at >= 0 && original == nil {
-			original = c.pods.all[at]
+		for _, p := range c.pods.all {
+			// With deterministic names, several heads that the operator made have had that one.
+			if p.Name == obj.Name && (original == nil || p.madeByOperator) {
+				original = p
+			}
 		}
 		if p := c.pods.get(obj.UID); p != nil {
 			moved = p
@@ -136,7 +149,7 @@ func (m *Monitor) recallOriginal(c *cluster) {
 		}
 		if isRestored {
 			c.written, c.hadTraffic, c.usersEdits = slices.Clone(original.written), original.hadTraffic, original.usersEdits
-			c.admitted = original.admitted
+			c.admitted, c.emptied = original.admitted, original.emptied
 		}
 	}
 }
@@ -209,9 +222,9 @@ func (m *Monitor) unadopted() *Unmet {
 			if heir == nil || !kinds.Of(heir).IsRay() || heir.GetDeletionTimestamp() != nil {
 				continue
 			}
-			isUncached := kind.Foreign || kind == kinds.NetworkPolicy || kind == kinds.DisruptionBudget
+			dependsOnSpec := kind.Foreign || kind == kinds.NetworkPolicy || kind == kinds.DisruptionBudget || kind == kinds.Claim
 			if isAnotherJobsRecord(obj, heir) || m.exempt(RetainedClaim, m.isRetained(obj)) ||
-				m.exempt(UnreadOrphan, isUncached && m.isInvalid(heir)) {
+				m.exempt(UnreadOrphan, dependsOnSpec && m.isInvalid(heir)) {
 				continue
 			}
 			m.cover(Adopted)

@@ -26,6 +26,9 @@ func containerStatus(pod *corev1.Pod, name string) corev1.ContainerStatus {
 	return corev1.ContainerStatus{}
 }
 
+// mayLoseItsWorkers is false if the autoscaler would undo DeleteWorkers, which only an invalid edit can then ask for.
+func (c *cluster) mayLoseItsWorkers() bool { return !isOn(c.latest().Spec.EnableInTreeAutoscaling) }
+
 // hasLostAutoscaler reports whether a head's autoscaler has ended for good while Ray runs on.
 func hasLostAutoscaler(head *corev1.Pod) bool {
 	ended := containerStatus(head, rayapi.AutoscalerContainer).State.Terminated != nil
@@ -100,7 +103,8 @@ func (m *Monitor) checkAutoscaler(c *cluster) *Unmet {
 func (m *Monitor) keepsHeadWithoutAutoscaler(c *cluster, head *pod) bool {
 	node := m.Ray.NodeOf(head.Pod)
 	// Only a headless Service leads to a head that is not ready.
-	cannotBeAsked := !node.Answers() || m.now()-m.rayFailed[headService(c.latest())] < 2*usagePoll
+	failed, hasFailed := m.rayFailed[headService(c.latest())]
+	cannotBeAsked := !node.Answers() || hasFailed && m.now()-failed < 2*usagePoll
 	return c.mayHaveOnlyOneHead() || cannotBeAsked || node.Session.Busy() || m.isFollowedByAJob(c) ||
 		m.exempt(HeldByTakeover, head.leftByKubeRay && c.isAsTakenOver())
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/utils/ptr"
@@ -43,10 +44,17 @@ func (m *Monitor) checkBudgets(c *cluster) *Unmet {
 		m.cover(Budgets)
 	}
 	slices.Sort(wanted)
-	if slices.Sort(has); !slices.Equal(has, wanted) {
+	if slices.Sort(has); !slices.Equal(has, wanted) && !m.exempt(UnwatchedChild, m.awaitsBudget(c)) {
 		return unmet(Budgets, "raycluster/%s has the disruption budgets %q, and should have %q", v.Name, has, wanted)
 	}
 	return nil
+}
+
+// budgetRecheck is how often the operator looks at a cluster's budgets, which it does not watch.
+const budgetRecheck = 5 * time.Minute
+
+func (m *Monitor) awaitsBudget(c *cluster) bool {
+	return c.budgetDue > 0 && m.now() < c.budgetDue+patience
 }
 
 func leastAvailable(asked *rayv1.DisruptionBudget, pods int) int {

@@ -85,7 +85,12 @@ func (m *Monitor) checkCause(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 		m.failf(TrueCause, "rayjob/%s gives the cause %q, and Ray's message shows %q", j.name(), cause, named)
 	case c == nil, cause == named:
 	case cause == rayv1.CauseDisrupted, cause == rayv1.CauseOutOfMemory:
-		if !slices.ContainsFunc(c.blows, func(b blow) bool { return b.cause == cause && b.mayExplain(j, status) }) {
+		// A shared cluster may have been made again since.
+		explains := func(b blow) bool { return b.cause == cause && b.mayExplain(j, status) }
+		wasStruck := func(other *cluster) bool {
+			return other.name() == c.name() && slices.ContainsFunc(other.blows, explains)
+		}
+		if !slices.ContainsFunc(m.clusters.all, wasStruck) {
 			m.failf(TrueCause, "rayjob/%s puts its failure down to %s, and no pod has shown that", j.name(), cause)
 		}
 	case cause == rayv1.CauseHeadLost && !c.deleted(), cause == rayv1.CauseEntrypointFailed && run != nil:

@@ -1,6 +1,7 @@
 package invariant
 
 import (
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -92,18 +93,31 @@ func (m *Monitor) checkStatusWrite(old, obj client.Object) {
 // shortestSecret keeps a value such as "true" from being found in any text.
 const shortestSecret = 12
 
+// secretValue is one value of the user's Secret of that name.
+type secretValue struct{ name, value string }
+
+// isStranger reports whether a job has had a cluster that does not use a Secret. Its entrypoint may print the value all
+// the same, and the operator cannot know it for a secret.
+func (m *Monitor) isStranger(about client.Object, secret string) bool {
+	j := m.jobs.get(about.GetUID())
+	return j != nil && slices.ContainsFunc(j.clusters, func(c *cluster) bool {
+		spec := encode(&c.latest().Spec)
+		return !strings.Contains(spec, `"name":"`+secret+`"`) && !strings.Contains(spec, `"secretName":"`+secret+`"`)
+	})
+}
+
 // secretChanged remembers the values that the user keeps in Secrets.
 func (m *Monitor) secretChanged(commit *apiserver.Commit, secret *corev1.Secret) {
 	for _, value := range secret.Data {
 		if commit.Actor == apiserver.User && len(value) >= shortestSecret {
-			m.secrets = append(m.secrets, string(value))
+			m.secrets = append(m.secrets, secretValue{secret.Name, string(value)})
 		}
 	}
 }
 
 func (m *Monitor) checkDiscretion(about client.Object, text string) {
 	for _, secret := range m.secrets {
-		if strings.Contains(text, secret) {
+		if strings.Contains(text, secret.value) && !m.isStranger(about, secret.name) {
 			m.failf(CoherentStatus, "the operator shows the value of a Secret on %s", describe(about))
 		}
 	}

@@ -15,6 +15,8 @@ import (
 
 // cluster is what is known of one RayCluster.
 type cluster struct {
+	// budgetDue is when the operator must have noticed that the user has deleted a disruption budget.
+	budgetDue time.Duration
 	history[*rayv1.RayCluster]
 	revisions revisions
 	// job or service is its owner, if it has one.

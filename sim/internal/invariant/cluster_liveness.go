@@ -37,6 +37,15 @@ func (m *Monitor) checkCluster(c *cluster) *Unmet {
 	if found := m.auditCluster(c); found != nil {
 		return found
 	}
+	isInItsGracePeriod := func(p *pod) bool {
+		return p.exists() && p.DeletionTimestamp != nil && m.now() < elapsed(*p.DeletionTimestamp)+timerSlack
+	}
+	if slices.ContainsFunc(c.pods.all, isInItsGracePeriod) {
+		return unmet(Pending, "a pod of raycluster/%s to go", v.Name)
+	}
+	if m.awaitsBudget(c) {
+		return unmet(Pending, "the next look at the budgets of raycluster/%s", v.Name)
+	}
 	if isSuspended(&v.Spec) && !isOnceInvalid(m, &c.history) {
 		if left := c.podsWhere((*pod).exists); len(left) > 0 {
 			return unmet(NoLeaks, "raycluster/%s is suspended, and still has pod %s", v.Name, left[0].Name)

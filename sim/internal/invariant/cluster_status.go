@@ -161,12 +161,8 @@ func (m *Monitor) auditClusterConditions(c *cluster, status *claims) {
 	if isSuspended(&v.Spec) {
 		claim(status, "RayClusterSuspended", has(rayv1.ConditionClusterSuspended), isEmpty)
 		claim(status, "RayClusterSuspending", has(rayv1.ConditionClusterSuspending), !isEmpty)
-		isIdle := conditionOf(
-			v.Status.Conditions,
-			rayv1.ConditionClusterSuspended,
-		).Reason == string(
-			rayv1.ReasonIdleSuspended,
-		)
+		isIdle := conditionOf(v.Status.Conditions, rayv1.ConditionClusterSuspended).Reason ==
+			string(rayv1.ReasonIdleSuspended)
 		claim(status, "whether it is suspended for being idle", isIdle, isEmpty && !isOn(v.Spec.Suspend))
 	} else if !m.exempt(HeldByTakeover, c.staysSuspended()) {
 		claim(status, "RayClusterSuspended", has(rayv1.ConditionClusterSuspended), false)

@@ -1,16 +1,10 @@
 package invariant
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
-	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	networkingv1 "k8s.io/api/networking/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -68,125 +62,13 @@ func (m *Monitor) checkNewPod(p *pod) {
 	conforms(m, p.Pod, p.madeFrom, check)
 }
 
-// checkWrite judges a commit of the operator's, and notes one of the user's to a child.
-func (m *Monitor) checkWrite(commit *apiserver.Commit) {
-	written := m.members[commit.Object().GetUID()]
-	isUpdate := commit.Old != nil && commit.New != nil
-	switch {
-	case m.witness != nil:
-	case commit.Actor == apiserver.KubeRay:
-		written.leftByKubeRay = true
-	case commit.Actor == apiserver.GarbageCollector && commit.New == nil && commit.Kind.Foreign:
-		written.collected[commit.Old.GetName()] = m.now()
-	case commit.Actor == apiserver.User && commit.Deletes():
-		written.lostUnwatched = written.lostUnwatched || commit.Kind.Foreign
-		if c := m.clusters.ownerOf(commit.Old); c != nil && commit.Kind == kinds.RoleBinding {
-			c.lostBinding = true
-		}
-	case commit.Actor == apiserver.User && isUpdate && !commit.Kind.IsRay():
-		written.noteEdit(commit)
-	case commit.Actor != apiserver.Operator:
-	case m.isLeftToAnother(written.root):
-		m.failf(
-			FieldsKeepOwner,
-			"the operator wrote %s, although managedBy names another controller",
-			describe(commit.Object()),
-		)
-	case written.madeBy == apiserver.User && takesOver(commit) && !m.isRestoredChild(commit.Object()):
-		m.failf(FieldsKeepOwner, "the operator changed %s, which is its user's", describe(commit.Object()))
-	case commit.Old == nil:
-		m.checkCreation(commit)
-	case isUpdate && commit.Kind.IsRay():
-		m.checkStatusWrite(commit.Old, commit.New)
-	case isUpdate && commit.Kind != kinds.Pod:
-		written.updated = true
-		m.checkUpdate(written, commit.Old, commit.New)
-	}
-}
-
-// takesOver reports whether a commit deletes an object beside the ray.io kinds and pods, or changes its spec.
-func takesOver(commit *apiserver.Commit) bool {
-	kind := commit.Kind
-	if kind.IsRay() || kind == kinds.Pod || metav1.GetControllerOfNoCopy(commit.Object()) != nil {
-		return false
-	}
-	return commit.Deletes() ||
-		kind.HasSpec() && !equality.Semantic.DeepEqual(kind.Spec(commit.Old).Interface(), kind.Spec(commit.New).Interface())
-}
-
-// isRestoredChild reports whether the labels of an object make it the child of a RayJob that exists. A restore
-// creates it as a user would, without its owner, so only its labels say whose it is.
-func (m *Monitor) isRestoredChild(obj client.Object) bool {
-	labels := obj.GetLabels()
-	isParent := func(j *job) bool { return !j.gone && j.latest().Name == labels["ray.io/originated-from-cr-name"] }
-	wasMadeForJob := labels["ray.io/originated-from-crd"] == rayv1.RayJobKind
-	return wasMadeForJob && slices.ContainsFunc(m.jobs.all, isParent)
-}
-
-// isLeftToAnother reports whether the root of a family has always had another controller's name in managedBy.
-func (m *Monitor) isLeftToAnother(root types.UID) bool {
-	if c := m.clusters.get(root); c != nil {
-		return !c.was(0, func(v *rayv1.RayCluster) bool { return isManaged(v.Spec.ManagedBy) })
-	} else if j := m.jobs.get(root); j != nil {
-		return !j.was(0, func(v *rayv1.RayJob) bool { return isManaged(v.Spec.ManagedBy) })
-	}
-	s := m.services.get(root)
-	return s != nil && !s.was(0, func(v *rayv1.RayService) bool { return isManaged(v.Spec.ManagedBy) })
-}
-
-func (child *member) noteEdit(commit *apiserver.Commit) {
-	before := len(child.addedAnnotations)
-	for key := range commit.New.GetAnnotations() {
-		if _, had := commit.Old.GetAnnotations()[key]; !had {
-			child.addedAnnotations = append(child.addedAnnotations, key)
-		}
-	}
-	child.editedByUser = child.editedByUser || len(child.addedAnnotations) == before
-}
-
-// checkUpdate wants a child to keep what the user, a webhook or the API server has given it.
-func (m *Monitor) checkUpdate(child *member, old, obj client.Object) {
-	losesSomething := slices.ContainsFunc(child.addedAnnotations, func(key string) bool {
-		return obj.GetAnnotations()[key] == "" && old.GetAnnotations()[key] != ""
-	})
-	switch obj := obj.(type) {
-	case *networkingv1.Ingress:
-		hadClass := old.(*networkingv1.Ingress).Spec.IngressClassName != nil
-		losesSomething = losesSomething || hadClass && obj.Spec.IngressClassName == nil
-	case *corev1.Service:
-		for _, port := range obj.Spec.Ports {
-			losesSomething = losesSomething ||
-				slices.ContainsFunc(old.(*corev1.Service).Spec.Ports, func(was corev1.ServicePort) bool {
-					return was.Name == port.Name && was.NodePort != port.NodePort && min(was.NodePort, port.NodePort) > 0
-				}) && !m.namesNodePort(child, port.NodePort)
-		}
-	case *corev1.Secret:
-		token := old.(*corev1.Secret).Data["auth_token"]
-		losesSomething = losesSomething || !bytes.Equal(obj.Data["auth_token"], token)
-	}
-	if losesSomething {
-		m.failf(FieldsKeepOwner, "the operator's update of %s undid what somebody else had set", describe(obj))
-	}
-}
-
-// namesNodePort reports whether the spec at the root of a family asks for a node port.
-func (m *Monitor) namesNodePort(child *member, port int32) bool {
-	for _, kind := range kinds.Ray {
-		for _, obj := range m.API.Objects(kind).All() {
-			if obj.GetUID() == child.root && strings.Contains(encode(&obj), fmt.Sprintf(`"nodePort":%d`, port)) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
 // checkCreation judges an object other than a pod that the operator has created.
 func (m *Monitor) checkCreation(commit *apiserver.Commit) {
 	horizon := m.horizon()
 	switch obj := commit.New.(type) {
 	case *rayv1.RayCluster:
 		if j := m.jobs.ownerOf(obj); j != nil {
+			m.checkIsWanted(j, obj)
 			conforms(m, obj, j.since(horizon), m.promised(obj).CheckMadeForJob)
 		} else if s := m.services.ownerOf(obj); s != nil {
 			conforms(m, obj, s.since(horizon), func(v *rayv1.RayService) error { return m.checkServicesCluster(s, v, obj) })
@@ -240,6 +122,7 @@ func (m *Monitor) checkNewBatchJob(batch *batchv1.Job) {
 	if j == nil {
 		return
 	}
+	m.checkIsWanted(j, batch)
 	var targets []*rayv1.RayCluster
 	for _, c := range m.clusters.all {
 		if c.name() == j.latest().Status.RayClusterName {

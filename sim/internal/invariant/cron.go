@@ -24,7 +24,10 @@ func (m *Monitor) cronJobChanged(commit *apiserver.Commit, obj *rayv1.RayCronJob
 	if commit.Old == nil {
 		m.cronJobs.add(obj.UID, &cronJob{})
 	}
-	m.cronJobs.get(obj.UID).record(commit)
+	owner := m.cronJobs.get(obj.UID)
+	if owner.record(commit); commit.Actor == apiserver.Operator && commit.Old != nil && commit.New != nil {
+		m.checkMissedTick(owner, commit.Old.(*rayv1.RayCronJob), obj)
+	}
 }
 
 func tickOf(j *job) time.Time {

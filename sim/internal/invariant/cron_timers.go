@@ -58,7 +58,7 @@ func (m *Monitor) auditCronJob(owner *cronJob) *Unmet {
 	}
 	// An edit just as a job is made refuses the status that records its tick, and may keep that from being tried again.
 	edited := owner.times[owner.firstWithItsSpec()]
-	if len(owner.jobs) > 0 && m.interrupted == never && owner.jobs[len(owner.jobs)-1].times[0] > edited {
+	if len(owner.jobs) > 0 && m.interrupted == never && owner.jobs[len(owner.jobs)-1].times[0] > edited+time.Second {
 		claim(
 			&status,
 			"lastScheduleTime",
@@ -90,4 +90,20 @@ func (owner *cronJob) isBeyondLimit(v *rayv1.RayCronJob, j *job, counts func(*jo
 		}
 	}
 	return isFinal(state) && limit != nil && newer >= *limit
+}
+
+// checkMissedTick wants a status that begins to say TickMissed to be right: the latest tick is past its deadline.
+func (m *Monitor) checkMissedTick(owner *cronJob, old, v *rayv1.RayCronJob) {
+	saysMissed := func(v *rayv1.RayCronJob) bool {
+		return conditionOf(v.Status.Conditions, rayv1.ConditionReady).Reason == string(rayv1.ReasonTickMissed)
+	}
+	schedule := scheduleOf(v)
+	if !saysMissed(v) || saysMissed(old) || schedule == nil || m.witness != nil {
+		return
+	}
+	first := schedule.Next(cmp.Or(v.Status.LastScheduleTime, &v.CreationTimestamp).Time)
+	limit := v.Spec.StartingDeadlineSeconds
+	if m.cover(TimersFire); limit == nil || m.Kernel.Now().Sub(first) <= seconds(*limit) {
+		m.failf(TimersFire, "raycronjob/%s gives up a tick whose starting deadline has not passed", owner.latest().Name)
+	}
 }

@@ -44,3 +44,18 @@ func (m *Monitor) checkDiagnostics(j *job, run *ray.Job, old, status *rayv1.RayJ
 		m.failf(KeptDiagnostics, "rayjob/%s has kept the log %q in place of %q", j.name(), log, tail)
 	}
 }
+
+// checkDiagnosticsAreBounded finds the Secret of an attempt that has dropped out of the status.
+func (m *Monitor) checkDiagnosticsAreBounded(j *job) *Unmet {
+	attempts := j.latest().Status.Attempts
+	if len(attempts) < attemptsKept || !isFinal(j.latest().Status.JobDeploymentStatus) || m.interrupted != never {
+		return nil
+	}
+	kept := slices.DeleteFunc(apiserver.All[*corev1.Secret](m.API), func(secret *corev1.Secret) bool {
+		return m.jobs.ownerOf(secret) != j
+	})
+	if len(kept) > attemptsKept {
+		return unmet(KeptDiagnostics, "rayjob/%s keeps the diagnostics of %d attempts", j.name(), len(kept))
+	}
+	return nil
+}

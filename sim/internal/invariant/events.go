@@ -41,8 +41,12 @@ type repetition struct {
 	since time.Duration
 }
 
-// mostRetriesReported is how often a failure may be reported within a minute, if nothing else happens.
-const mostRetriesReported = 15
+// These say how often an event may be recorded within a minute in which only the operator acts.
+const (
+	mostRetriesReported = 15
+	// mostReturnsReported is for a state that an object has left and come back to.
+	mostReturnsReported = 4
+)
 
 // reasonsFor returns the reasons of the event that a commit calls for, or nil if it needs none.
 func (m *Monitor) reasonsFor(commit *apiserver.Commit) []string {
@@ -103,6 +107,7 @@ func (m *Monitor) checkEvent(regarding client.Object, event kube.Event) {
 	case !isDeed:
 		m.checkRepeated(regarding, event)
 	}
+	m.lastEvents[regarding.GetUID()] = eventText{regarding.GetUID(), event.Reason, event.Note}
 }
 
 func hasAnyPrefix(text string, prefixes ...string) bool {
@@ -120,6 +125,9 @@ func (m *Monitor) checkRepeated(regarding client.Object, event kube.Event) {
 	seen.count++
 	m.repetitions[text] = seen
 	most := 1
+	if m.lastEvents[text.regarding] != text {
+		most = mostReturnsReported
+	}
 	if reportsATry(event.Reason) {
 		most = mostRetriesReported
 	}

@@ -63,7 +63,7 @@ var Exemptions = []Allowance{
 	{
 		UnreadOrphan,
 		Adopted,
-		"An ownerless policy, budget or other project's object, while the spec of its next owner is invalid",
+		"An ownerless policy, budget, claim or other project's object, while the spec of its next owner is invalid",
 	},
 	{RestoredSidecar, OneRun, "A run that a restored head pod starts by itself, with its sidecar submitter"},
 	{KeysWithoutFinalizer, NoLeaks, "Keys in Redis of a cluster that went just after its user removed its finalizer"},
@@ -87,7 +87,7 @@ var Exemptions = []Allowance{
 	{LeftoverRoute, RolloutsSettle, "A route that outlasts its strategy while the active cluster cannot take its share"},
 	{ClusterEditedByHand, EditsLand, "A service's cluster that differs from the service because the user edited it"},
 	{ChildEditedByHand, EditsLand, "A Service or another child that differs from the spec because the user edited it"},
-	{UnwatchedChild, EditsLand, "A deleted PodGroup, Certificate or Route that waits for the periodic reconcile"},
+	{UnwatchedChild, EditsLand, "A deleted PodGroup, Certificate, Route or budget that waits for the next look at it"},
 	{KeptAddress, EditsLand, "An edited Service that keeps its cluster IP, or its lack of one"},
 	{
 		KeptChild,

@@ -66,6 +66,12 @@ func (m *Monitor) routeOf(s *service) *gatewayv1.HTTPRoute {
 	return route
 }
 
+// keepsOwnGateway leaves out one that gatewayRef names, which is then the user's to delete.
+func (m *Monitor) keepsOwnGateway(s *service) bool {
+	own := apiserver.Find[*gatewayv1.Gateway](m.API, s.name()+"-gateway")
+	return own != nil && m.services.ownerOf(own) == s && gatewayRefOf(s.latest()) == nil
+}
+
 // keepsLeftoverRoute reports whether a service that no longer upgrades incrementally has to keep its route, because
 // that gives traffic to the pending cluster which the active one could not answer.
 func (m *Monitor) keepsLeftoverRoute(s *service, active, pending *cluster) bool {

@@ -25,7 +25,9 @@ func (m *Monitor) checkGivingUp(regarding client.Object, reason string) {
 	switch c, j := m.clusters.get(regarding.GetUID()), m.jobs.get(regarding.GetUID()); {
 	case c != nil && reason == "ForceDeletedStuckCluster":
 		v := c.latest()
-		hasTime := m.now() < elapsed(*v.DeletionTimestamp)+cleanupTimeout(v)
+		// An operator that starts after the time has run out still gives the cleanup a chance.
+		const chance = time.Minute
+		hasTime := m.now() < max(elapsed(*v.DeletionTimestamp)+cleanupTimeout(v), m.started+min(cleanupTimeout(v), chance))
 		isEarly = hasTime && m.promised(v).UsesRedis() && m.config.RedisCleanup && !c.cleanupFailed &&
 			!m.hasFailedCleanupPod(c)
 	case j != nil && reason == "FailedToStopRayJob" && j.current() != nil:

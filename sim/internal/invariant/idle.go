@@ -67,7 +67,9 @@ func (m *Monitor) checkIdleness(c *cluster) *Unmet {
 	v, f := c.latest(), m.familyOf(c.latest())
 	head := m.Ray.Head(v.UID)
 	isUp := m.needsItsPods(c) && head.Answers() && len(c.heads((*pod).ready)) > 0
-	if !isOperatorsToEnd(&v.Spec) || !isUp || m.witness != nil {
+	// A head that was left running may listen on another port than its Service has since been given.
+	isOutOfReach := len(c.heads(c.mayBeOutdated)) > 0 && m.rayFailed[headService(v)] > m.rayAnswered[headService(v)]
+	if !isOperatorsToEnd(&v.Spec) || !isUp || isOutOfReach || m.witness != nil {
 		return nil
 	}
 	usedUntil := m.usedUntil(c, kernel.Forever)

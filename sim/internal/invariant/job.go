@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/raykeeper/raykeeper/internal/useryaml"
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
@@ -40,6 +41,8 @@ type job struct {
 // attempt lasts from one start time in a job's status to the next.
 type attempt struct {
 	began time.Duration
+	// notBefore is the earliest that the operator can have taken for its start. The stored time has no fractions.
+	notBefore time.Duration
 	// id and cluster are the last that the status named.
 	id, cluster string
 	runs        []*ray.Job
@@ -118,7 +121,7 @@ func (m *Monitor) followAttempts(j *job, old, status *rayv1.RayJobStatus) {
 		if id := j.latest().Spec.JobID; id != "" && status.JobID != "" && status.JobID != id {
 			m.failf(StartGate, "an attempt of rayjob/%s has another id than spec.jobId", j.name())
 		}
-		j.attempts = append(j.attempts, &attempt{began: m.now()})
+		j.attempts = append(j.attempts, &attempt{began: m.now(), notBefore: m.Began()})
 	}
 	if a := j.current(); a != nil && isUnderWay(state) {
 		a.id, a.cluster = status.JobID, status.RayClusterName
@@ -223,6 +226,14 @@ func (m *Monitor) jobAccepted(run *ray.Job) {
 	}
 }
 
+// checkIsWanted judges a child that starts work. Whatever a cache shows, its job must just now have been meant to run.
+func (m *Monitor) checkIsWanted(j *job, child client.Object) {
+	isMeantToRun := func(v *rayv1.RayJob) bool { return !v.Spec.Suspend && v.DeletionTimestamp == nil }
+	if !j.was(m.Began(), isMeantToRun) {
+		m.failf(StartGate, "%s was created for rayjob/%s, which is suspended or deleted", describe(child), j.name())
+	}
+}
+
 func (c *cluster) runsSidecar() bool {
 	return c.latest().Labels[rayv1.SubmissionModeLabel] == string(rayv1.SidecarMode)
 }
@@ -282,11 +293,18 @@ func (m *Monitor) driverStarted(run *ray.Job) {
 			case other == a && slices.Contains(a.runs, run):
 				m.failf(OneRun, "the entrypoint of rayjob/%s ran twice in one attempt: first under %s, and now under %s",
 					j.name(), earlier.Via.Pod.Name, run.Via.Pod.Name)
-			case earlier.Running() && !earlier.StopAsked && !run.StopAsked && !m.exempt(CutOffDriver, m.isCutOff(earlier)):
+			case earlier.Running() && !earlier.StopAsked && !run.StopAsked &&
+				!m.exempt(CutOffDriver, m.isCutOff(earlier) || m.hasOutlastedItsPod(earlier)):
 				m.failf(OneRun, "the entrypoint of rayjob/%s started while that of an earlier attempt was still running", j.name())
 			}
 		}
 	}
+}
+
+// hasOutlastedItsPod is true of a driver whose kubelet could not hear of its pod's deletion, and has only just returned.
+func (m *Monitor) hasOutlastedItsPod(run *ray.Job) bool {
+	c := m.clusters.get(run.Via.Cluster)
+	return c != nil && m.isOverdue(c.pods.get(run.Via.Pod.UID))
 }
 
 // runOf returns what Ray has, or had, under the id that a job's status names.

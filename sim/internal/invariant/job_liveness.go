@@ -7,6 +7,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
@@ -195,7 +196,8 @@ func (m *Monitor) checkCleanup(j *job) *Unmet {
 			continue
 		}
 		found = firstOf(found, overdue(rayv1.DeleteCluster, "its cluster"))
-		if workers := c.podsWhere(func(p *pod) bool { return p.notDeleted() && rayapi.IsWorker(p.Pod) }); len(workers) > 0 {
+		workers := c.podsWhere(func(p *pod) bool { return p.notDeleted() && rayapi.IsWorker(p.Pod) })
+		if len(workers) > 0 && c.mayLoseItsWorkers() {
 			found = firstOf(found, overdue(rayv1.DeleteWorkers, "pod "+workers[0].Name))
 		}
 	}
@@ -214,6 +216,14 @@ func (j *job) wentUnguarded() bool {
 	return len(j.latest().Finalizers) == 0
 }
 
+// orphanedItsSidecar reports whether a run was submitted by a pod that the user had kept when deleting its job.
+func (j *job) orphanedItsSidecar(run *ray.Job) bool {
+	isOrphaning := func(v *rayv1.RayJob) bool { return slices.Contains(v.Finalizers, metav1.FinalizerOrphanDependents) }
+	lastSeen := kernel.Epoch.Add(j.times[len(j.times)-1])
+	return j.gone && j.was(0, isOrphaning) && j.latest().Spec.Mode() == rayv1.SidecarMode &&
+		run.Record.StartTime.After(lastSeen)
+}
+
 // checkDrivers wants no entrypoint running for an attempt that is over, unless Ray could not be told.
 func (m *Monitor) checkDrivers(j *job) *Unmet {
 	for _, a := range j.attempts {
@@ -226,7 +236,7 @@ func (m *Monitor) checkDrivers(j *job) *Unmet {
 			isAbandoned := run.Running() && owner == j && latest.isOver
 			if isAbandoned && !m.exempt(DeletedWithoutFinalizer, j.wentUnguarded()) &&
 				!m.exempt(RayOutOfReach, m.gaveUpStopping(j, a)) && !m.exempt(HeldByTakeover, j.isAsKubeRayLeftIt()) &&
-				!m.exempt(Orphaned, m.runsOnOrphans(run)) {
+				!m.exempt(Orphaned, m.runsOnOrphans(run) || j.orphanedItsSidecar(run)) {
 				return unmet(Stopped, "the entrypoint of rayjob/%s is still running, although that attempt is over", j.name())
 			}
 		}
@@ -259,7 +269,12 @@ func (m *Monitor) timersOf(v *rayv1.RayJob) []time.Duration {
 	if isUnderWay(v.Status.JobDeploymentStatus) {
 		return []time.Duration{dueAfter(&v.Status, v.Spec.ActiveDeadlineSeconds), firstDeadline(&v.Status, &v.Spec)}
 	}
+	submitterEnds := kernel.Forever
+	if v.Status.EndTime != nil {
+		submitterEnds = elapsed(*v.Status.EndTime) + submitterLeeway
+	}
 	return []time.Duration{
-		m.cleanupAt(v, rayv1.DeleteWorkers), m.cleanupAt(v, rayv1.DeleteCluster), m.cleanupAt(v, rayv1.DeleteSelf),
+		submitterEnds, m.cleanupAt(v, rayv1.DeleteWorkers),
+		m.cleanupAt(v, rayv1.DeleteCluster), m.cleanupAt(v, rayv1.DeleteSelf),
 	}
 }

@@ -48,7 +48,7 @@ func (m *Monitor) auditJob(j *job) *Unmet {
 	if status.untrue != nil || m.wasRefusedLately() || isOnceInvalid(m, &j.history) {
 		return status.untrue
 	}
-	return m.checkJobIsFresh(j)
+	return cmp.Or(m.checkJobIsFresh(j), m.checkDiagnosticsAreBounded(j))
 }
 
 func (m *Monitor) auditJobConditions(j *job, status *claims) {
@@ -75,13 +75,8 @@ func (m *Monitor) auditJobConditions(j *job, status *claims) {
 	isKept := c != nil && c.job == j && !c.deleted()
 	claim(status, "CleanedUp", has(rayv1.ConditionCleanedUp), !isKept)
 	if reason = rayv1.Reason(conditionOf(v.Status.Conditions, rayv1.ConditionCleanedUp).Reason); isKept {
-		isCovered := m.cleanupAt(
-			v,
-			rayv1.DeleteNone,
-			rayv1.DeleteWorkers,
-			rayv1.DeleteCluster,
-			rayv1.DeleteSelf,
-		) != kernel.Forever
+		firstDue := m.cleanupAt(v, rayv1.DeleteNone, rayv1.DeleteWorkers, rayv1.DeleteCluster, rayv1.DeleteSelf)
+		isCovered := firstDue != kernel.Forever
 		hasStrategy := v.Spec.DeletionStrategy != nil && m.config.Gates.RayJobDeletionPolicy
 		claim(status, "whether no rule matches", reason == rayv1.ReasonNoDeletionRuleMatch, hasStrategy && !isCovered)
 		if m.cleanupAt(v, rayv1.DeleteCluster, rayv1.DeleteSelf) != kernel.Forever {

@@ -103,7 +103,12 @@ func (m *Monitor) lateCluster(j *job, c *cluster) *Unmet {
 
 // awaitsStorage reports whether a job's next cluster would share its storage with one that has not gone.
 func (m *Monitor) awaitsStorage(v *rayv1.RayJob) bool {
-	isEarlier := func(c *cluster) bool { return !c.gone && c.latest().Labels["ray.io/originated-from-cr-name"] == v.Name }
+	// No watch tells a job of a deleted cluster's pods, so it looks for them at intervals.
+	const recheck = 5 * time.Second
+	mayWrite := func(head *pod) bool { return head.gone > m.now()-recheck }
+	isEarlier := func(c *cluster) bool {
+		return c.latest().Labels["ray.io/originated-from-cr-name"] == v.Name && (!c.gone || len(c.heads(mayWrite)) > 0)
+	}
 	return namesItsStorage(v.Spec.RayClusterSpec, v.Annotations) && slices.ContainsFunc(m.clusters.all, isEarlier)
 }
 
@@ -191,12 +196,8 @@ func (m *Monitor) lateTeardown(j *job) *Unmet {
 func (m *Monitor) lateCleanup(j *job) *Unmet {
 	v, f := j.latest(), m.familyOf(j.latest())
 	if !j.isAsKubeRayLeftIt() && v.Status.EndTime != nil && m.isPast(elapsed(*v.Status.EndTime)+submitterLeeway, f) {
-		if left := slices.DeleteFunc(
-			m.submitterPods(j),
-			func(p *corev1.Pod) bool { return !rayapi.IsActive(p) },
-		); len(
-			left,
-		) > 0 {
+		left := slices.DeleteFunc(m.submitterPods(j), func(p *corev1.Pod) bool { return !rayapi.IsActive(p) })
+		if len(left) > 0 {
 			return unmet(NoLeaks, "rayjob/%s has ended, and its submitter %s runs on", v.Name, left[0].Name)
 		}
 	}
@@ -222,7 +223,7 @@ func (m *Monitor) lateCleanup(j *job) *Unmet {
 	}
 	isStillThere := map[rayv1.DeletionPolicyType]bool{
 		rayv1.DeleteSelf: true, rayv1.DeleteCluster: !c.deleted(),
-		rayv1.DeleteWorkers: !c.deleted() && slices.ContainsFunc(c.latest().Spec.WorkerGroupSpecs,
+		rayv1.DeleteWorkers: !c.deleted() && c.mayLoseItsWorkers() && slices.ContainsFunc(c.latest().Spec.WorkerGroupSpecs,
 			func(group rayv1.WorkerGroupSpec) bool { return !isOn(group.Suspend) }),
 	}
 	for _, policy := range []rayv1.DeletionPolicyType{rayv1.DeleteSelf, rayv1.DeleteCluster, rayv1.DeleteWorkers} {
@@ -235,7 +236,8 @@ func (m *Monitor) lateCleanup(j *job) *Unmet {
 
 // checkWorkersSuspended judges the operator's edit to a job's cluster, for which DeleteWorkers is the only cause.
 func (m *Monitor) checkWorkersSuspended(j *job, c *cluster) {
-	if !j.was(m.horizon(), func(v *rayv1.RayJob) bool { return m.cleanupAt(v, rayv1.DeleteWorkers) <= m.now() }) {
+	if !j.was(m.horizon(), func(v *rayv1.RayJob) bool { return m.cleanupAt(v, rayv1.DeleteWorkers) <= m.now() }) ||
+		!c.mayLoseItsWorkers() {
 		m.failf(JustifiedDeletion, "the operator edited raycluster/%s, and DeleteWorkers was not due", c.name())
 	}
 }

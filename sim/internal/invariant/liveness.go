@@ -2,6 +2,7 @@ package invariant
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/raykeeper/raykeeper/sim/internal/kernel"
@@ -62,6 +63,13 @@ func (m *Monitor) Unsettled() *Unmet {
 		return found
 	}
 	return m.Restless()
+}
+
+// FollowsAnAttempt reports whether an attempt has ended so lately that the next, or the stopping of its driver, may
+// still be under way.
+func (m *Monitor) FollowsAnAttempt() bool {
+	hasJustEnded := func(a *attempt) bool { return a.isOver && m.now() < a.over+patientStopBound+patienceWithSlowRay }
+	return slices.ContainsFunc(m.jobs.all, func(j *job) bool { return slices.ContainsFunc(j.attempts, hasJustEnded) })
 }
 
 // awaitTimer is nil for a timer that is far off, and a violation for one that is overdue.

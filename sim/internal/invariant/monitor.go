@@ -60,6 +60,7 @@ type Monitor struct {
 	warned      map[warning]bool
 	owedEvents  []owedEvent
 	repetitions map[eventText]repetition
+	lastEvents  map[types.UID]eventText
 
 	// The times at which anything last changed, one of the operator's requests last failed, and the last fault was
 	// healed.
@@ -80,10 +81,12 @@ type Monitor struct {
 	rayFaulted time.Duration
 	// foundInvalid is when the API server last refused an object as invalid.
 	foundInvalid time.Duration
+	// missedAccount is when the operator last looked in vain for a ServiceAccount. No watch tells it of the user's.
+	missedAccount time.Duration
 	// faults remembers what is wrong with each version of a ray.io object.
 	faults map[client.Object]string
 	// secrets holds the values that no status and no event may show.
-	secrets       []string
+	secrets       []secretValue
 	forbidsWrites bool
 }
 
@@ -100,11 +103,12 @@ func Watch(
 	m := &Monitor{
 		World: w, config: cfg, horizon: horizon, Began: horizon, report: report, coverage: coverage, requestFailed: never,
 		apiFailed: never, interrupted: never, foundInvalid: never, struck: never, rayFaulted: never,
-		faults:      map[client.Object]string{},
-		repetitions: map[eventText]repetition{},
-		members:     map[types.UID]*member{},
-		lastOwners:  map[string]*metav1.OwnerReference{},
-		podNames:    map[string]bool{}, sessionOwners: map[*ray.Session]*cluster{}, warned: map[warning]bool{},
+		missedAccount: never,
+		faults:        map[client.Object]string{},
+		repetitions:   map[eventText]repetition{}, lastEvents: map[types.UID]eventText{},
+		members:    map[types.UID]*member{},
+		lastOwners: map[string]*metav1.OwnerReference{},
+		podNames:   map[string]bool{}, sessionOwners: map[*ray.Session]*cluster{}, warned: map[warning]bool{},
 		invalid: map[string]time.Duration{}, rayFailed: map[string]time.Duration{}, rayAnswered: map[string]time.Duration{},
 	}
 	w.API.Watch(m.committed, kinds.All...)
@@ -219,6 +223,8 @@ func (m *Monitor) Called(call host.Call, how scenario.Failure, err error) {
 			m.rayFaulted = m.now()
 		}
 		m.rayAnswered[call.Name] = m.now()
+	case call.Kind == kinds.ServiceAccount && apierrors.IsNotFound(err):
+		m.missedAccount = m.now()
 	case call.Verb == scenario.Create || call.Verb == scenario.UpdateStatus:
 		m.checkRefusal(call, err)
 	}

@@ -163,7 +163,7 @@ func (m *Monitor) untrueIn(f *family) *Unmet {
 // wasRefusedLately reports whether the operator may be backing off from a request that the API server refused.
 func (m *Monitor) wasRefusedLately() bool {
 	// A creation without an answer may still be applied for a minute, and is not repeated before that.
-	return m.now() < max(m.apiFailed, m.foundInvalid, m.struck+time.Minute)+longestRetry+patience
+	return m.now() < max(m.apiFailed, m.foundInvalid, m.missedAccount, m.struck+time.Minute)+longestRetry+patience
 }
 
 // isInvalid goes by the oracle's own rules, and not by what the operator says.

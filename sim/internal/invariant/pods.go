@@ -283,7 +283,8 @@ func (m *Monitor) isSurplus(c *cluster, p *pod, v *rayv1.RayCluster, counted fun
 		replicas, hosts = replicas*hosts, 1
 	}
 	onlyNamed := isOn(v.Spec.EnableInTreeAutoscaling) && !m.config.RandomPodDelete
-	if isIncomplete := len(siblings) != hosts; isIncomplete {
+	isLeftOverHost := hosts == 1 && p.Labels[hostIndexLabel] != ""
+	if isIncomplete := len(siblings) != hosts; isIncomplete || isLeftOverHost {
 		return true
 	}
 	return !onlyNamed && countReplicas(c.workers(p.group(), counted)) > replicas

@@ -247,12 +247,18 @@ func (m *Monitor) lateInCluster(c *cluster) *Unmet {
 	return m.lateInGroups(c)
 }
 
-// longestDelay is how long a dead pod may be kept. It doubles with each failure in the same place.
+// forgiveness is how long a place must go without a failure for its delay to begin anew.
+const forgiveness = 15 * time.Minute
+
+// longestDelay is how long a dead pod may be kept. It doubles with each recent failure in the same place.
 func (c *cluster) longestDelay(p *pod) time.Duration {
 	earlier := c.podsWhere(func(other *pod) bool {
 		isSamePlace := other.group() == p.group() && other.Labels[replicaIndexLabel] == p.Labels[replicaIndexLabel]
-		return other != p && isSamePlace && failures(other.Pod) > 0 || other != p && isSamePlace && rayapi.IsDead(other.Pod)
+		return other != p && isSamePlace && (failures(other.Pod) > 0 || rayapi.IsDead(other.Pod))
 	})
+	if !slices.ContainsFunc(earlier, func(other *pod) bool { return other.deleted > p.staged-forgiveness }) {
+		earlier = nil
+	}
 	return min(time.Second<<min(len(earlier), 10), 5*time.Minute)
 }
 
@@ -289,15 +295,8 @@ func (c *cluster) checkPace(group rayv1.WorkerGroupSpec) *Unmet {
 	}
 	unavailable, surge := budget(&v.Spec, replicas)
 	current := slices.DeleteFunc(slices.Clone(pods), c.mayBeOutdated)
-	outdated, starting := len(
-		pods,
-	)-len(
-		current,
-	), len(
-		current,
-	)-len(
-		slices.DeleteFunc(slices.Clone(current), (*pod).unready),
-	)
+	outdated := len(pods) - len(current)
+	starting := len(slices.DeleteFunc(slices.Clone(current), (*pod).ready))
 	switch {
 	case outdated == 0:
 		return nil

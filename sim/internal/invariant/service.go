@@ -53,6 +53,7 @@ type declaredConfig struct {
 	ray.Config
 	// fingerprint is refused if Ray would not take the text.
 	fingerprint string
+	isYAML      bool
 }
 
 func (s *service) declared(v *rayv1.RayService) *declaredConfig {
@@ -60,7 +61,7 @@ func (s *service) declared(v *rayv1.RayService) *declaredConfig {
 	if s.configs[text] == nil {
 		body, unreadable := useryaml.ToJSON(text)
 		config, invalid := ray.ParseConfig(body)
-		s.configs[text] = &declaredConfig{config, refused}
+		s.configs[text] = &declaredConfig{config, refused, unreadable == nil}
 		if unreadable == nil && invalid == nil {
 			s.configs[text].fingerprint = config.Fingerprint()
 		}
@@ -70,6 +71,7 @@ func (s *service) declared(v *rayv1.RayService) *declaredConfig {
 
 func (s *service) configOf(v *rayv1.RayService) string { return s.declared(v).fingerprint }
 
+// capacityOf returns the target_capacity of a Serve config that Ray accepts.
 func (s *service) capacityOf(v *rayv1.RayService) float64 {
 	return ptr.Deref(s.declared(v).Capacity, 100)
 }
@@ -142,6 +144,7 @@ func (m *Monitor) serviceChanged(commit *apiserver.Commit, obj *rayv1.RayService
 	s.hasBeenReady = isTrue(status.Conditions, rayv1.ConditionReady) || s.hasBeenReady && !isSuspended
 	m.checkAbort(s, old, obj)
 	m.checkDeadline(s, old, obj)
+	m.checkServingIsGivenUp(s, old, obj)
 	switch active := status.ActiveServiceStatus.RayClusterName; {
 	case active != "" && active == status.PendingServiceStatus.RayClusterName:
 		m.failf(CoherentStatus, "rayservice/%s names %s as both its active and its pending cluster", obj.Name, active)
@@ -156,6 +159,16 @@ func (m *Monitor) serviceChanged(commit *apiserver.Commit, obj *rayv1.RayService
 		}) {
 			m.failf(TimersFire, "rayservice/%s timed out before its initializing timeout had passed", obj.Name)
 		}
+	}
+}
+
+// checkServingIsGivenUp wants the strategy Recreate to stop no cluster for a Serve config that cannot even be read.
+func (m *Monitor) checkServingIsGivenUp(s *service, old, obj *rayv1.RayService) {
+	active := s.clusterNamed(old.Status.ActiveServiceStatus.RayClusterName)
+	givesCause := func(v *rayv1.RayService) bool { return s.declared(v).isYAML || wantsNoCluster(v) || isHeld(v) }
+	if active != nil && obj.Status.ActiveServiceStatus.RayClusterName == "" && !s.was(m.horizon(), givesCause) {
+		m.failf(ServedTraffic, "rayservice/%s gives up raycluster/%s for a Serve config that cannot be read", obj.Name,
+			active.name())
 	}
 }
 

@@ -233,7 +233,6 @@ func (m *Monitor) checkApplied(s *service, active *cluster) *Unmet {
 	return nil
 }
 
-// capacityOf returns the target_capacity of a Serve config that Ray accepts.
 func (m *Monitor) checkServing(s *service, active, pending *cluster) *Unmet {
 	v, head := s.latest(), m.Ray.Head(active.latest().UID)
 	runs, says := runsAll(head), isTrue(v.Status.Conditions, rayv1.ConditionServing)

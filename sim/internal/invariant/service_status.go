@@ -70,16 +70,26 @@ func (m *Monitor) auditService(s *service) *Unmet {
 	if hasBoth {
 		claim(&status, "UpToDate", has(rayv1.ConditionUpToDate), false)
 	}
+	if newest := cmp.Or(pending, active); newest != nil && m.isPolled(newest) && m.isRefusalKnown(s, newest) {
+		claim(&status, "the reason of UpToDate", whyOutdated(v), rayv1.ReasonInvalidServeConfig)
+	}
 	m.auditRollout(s, active, pending, &status)
 	m.auditServeCluster(s, active, &v.Status.ActiveServiceStatus, &status)
 	m.auditServeCluster(s, pending, &v.Status.PendingServiceStatus, &status)
 	if active != nil && m.isPolled(active) {
 		m.auditServing(s, active, &status)
 	}
-	if status.untrue == nil && active != nil && pending == nil && s.fits(active, v) {
+	if status.untrue == nil && active != nil && pending == nil && s.fits(active, v) && !isHeld(v) {
 		status.untrue = m.checkInPlace(s, active)
 	}
 	return cmp.Or(status.untrue, m.checkServiceIsFresh(s))
+}
+
+// isRefusalKnown reports whether a cluster has been offered a Serve config that Ray refuses.
+func (m *Monitor) isRefusalKnown(s *service, c *cluster) bool {
+	v := s.latest()
+	return s.configOf(v) == refused && s.fits(c, v) && !isHeld(v) && !isAborted(v) && !c.leftByKubeRay &&
+		!m.isIncremental(v)
 }
 
 // isPolled reports whether the operator can be expected to know what Ray says on a cluster.
@@ -133,8 +143,8 @@ func (m *Monitor) checkNothingIsKept(s *service) *Unmet {
 	switch {
 	case v.Spec.Suspend && !hasCluster && !isSuspended:
 		return unmet(EditsLand, "rayservice/%s has no cluster left, and does not say that it is suspended", v.Name)
-	case isSuspended && (hasCluster || m.routeOf(s) != nil):
-		return unmet(NoLeaks, "rayservice/%s says that it is suspended, and still has a cluster or a route", v.Name)
+	case isSuspended && (hasCluster || m.routeOf(s) != nil || m.keepsOwnGateway(s)):
+		return unmet(NoLeaks, "rayservice/%s says that it is suspended, and still has a cluster, a route or a Gateway", v.Name)
 	case isSuspended:
 		return m.checkServiceIsFresh(s)
 	}
@@ -161,13 +171,14 @@ func (m *Monitor) checkInPlace(s *service, active *cluster) *Unmet {
 				return hasEntry(entriesOf(&earlier.Spec.RayClusterSpec, name), entry)
 			}) && !m.exempt(EntryOfUnknownOrigin, s.droppedBeforeTakeover(active, name, entry))
 		}
-		if !slices.ContainsFunc(wanted, isLacking) && !slices.ContainsFunc(has, isLeftOver) {
+		hasItsBudget := equality.Semantic.DeepEqual(budgetOf(live, name), budgetOf(&v.Spec.RayClusterSpec, name))
+		if hasItsBudget && !slices.ContainsFunc(wanted, isLacking) && !slices.ContainsFunc(has, isLeftOver) {
 			continue
 		}
 		if !m.exempt(ClusterEditedByHand, len(active.usersEdits) > 0) && !m.exempt(HeldByTakeover, s.isAsKubeRayLeftIt()) {
 			return unmet(
 				EditsLand,
-				"the tolerations or gates of rayservice/%s have not reached raycluster/%s",
+				"the tolerations, gates or budgets of rayservice/%s have not reached raycluster/%s",
 				v.Name,
 				active.name(),
 			)
@@ -181,6 +192,14 @@ func groupNames(spec *rayv1.RayClusterSpec) (names []string) {
 		names = append(names, spec.WorkerGroupSpecs[i].GroupName)
 	}
 	return names
+}
+
+// budgetOf returns the disruption budget that a group asks for, or for "" the head.
+func budgetOf(spec *rayv1.RayClusterSpec, name string) *rayv1.DisruptionBudget {
+	if name == "" {
+		return spec.HeadGroupSpec.PodDisruptionBudget
+	}
+	return ptr.Deref(groupOf(spec, name), rayv1.WorkerGroupSpec{}).PodDisruptionBudget
 }
 
 // entriesOf lists the tolerations and gates of a group, or for "" of the head.

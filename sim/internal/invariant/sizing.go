@@ -81,7 +81,11 @@ func (m *Monitor) checkGrowth(s *service, c *cluster, head *ray.Node) {
 		workers := active.podsWhere(func(p *pod) bool {
 			return p.usable() && rayapi.IsWorker(p.Pod) && p.Labels[rayapi.GroupLabel] == group.GroupName
 		})
-		isSpare := func(p *pod) bool { node := m.Ray.NodeOf(p.Pod); return node != nil && node.Joined() && node.Idle() }
+		isIdle := func(p *pod) bool { node := m.Ray.NodeOf(p.Pod); return node != nil && node.Joined() && node.Idle() }
+		// The hosts of a replica go together.
+		isSpare := func(p *pod) bool {
+			return !slices.ContainsFunc(workers, func(host *pod) bool { return host.replica() == p.replica() && !isIdle(host) })
+		}
 		if len(workers) > int(ptr.Deref(group.MinReplicas, 0)*group.Hosts()) && slices.ContainsFunc(workers, isSpare) {
 			m.failf(SizedRollout, "raycluster/%s grows while raycluster/%s still has the workers that it has freed", c.name(),
 				active.name())

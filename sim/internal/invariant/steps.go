@@ -59,11 +59,14 @@ func (m *Monitor) checkStep(s *service, from, to *cluster, moved int32) {
 	})
 	isHurried := wasAborted(s, from) || s.was(m.horizon(), isAborted)
 	switch {
-	case skipsSteps, s.shares[to] == 100 && from.headWasLost, s.shares[to] == 100 && to.replaces == from:
+	case skipsSteps, s.shares[to] == 100 && from.headWasLost, s.shares[to] == 100 && to.replaces == from && m.lostAHead(from):
 	case m.Settings.GatewayAPI == scenario.GatewayStalled:
 		m.failf(ServedTraffic, "the traffic of rayservice/%s moves, although no controller has accepted its route", s.name())
 	case moved > ptr.Deref(steps.StepSizePercent, 0) && !isHurried:
 		m.failf(ServedTraffic, "one step moved %d%% of the traffic of rayservice/%s", moved, s.name())
+	case s.abort.kept == to && isAborted(s.latest()) && s.abort.at < m.horizon() && s.shares[to] < int32(to.capacity) &&
+		runsAll(head) && head.Session.Capacity() == 100:
+		m.failf(GuardedRollout, "after an abort, raycluster/%s takes back only a part of the traffic", to.name())
 	case m.now() < max(from.lastStep, to.lastStep)+seconds(ptr.Deref(steps.IntervalSeconds, 0)) &&
 		m.interrupted < to.born && !isHurried:
 		m.failf(TimersFire, "the traffic of rayservice/%s moved again before intervalSeconds had passed", s.name())
@@ -205,7 +208,11 @@ func (m *Monitor) lateStep(s *service, active, pending *cluster) *Unmet {
 		if m.Settings.GatewayAPI != "" || m.lacksListener(v) {
 			return nil
 		}
-		due = max(due, pending.lastStep+max(drainTime, seconds(ptr.Deref(stepsOf(v).IntervalSeconds, 0))))
+		interval := seconds(ptr.Deref(stepsOf(v).IntervalSeconds, 0))
+		if isAborted(v) {
+			interval = 0
+		}
+		due = max(due, pending.lastStep+max(drainTime, interval))
 	}
 	if m.isPast(due, m.familyOf(v)) {
 		return unmet(TimersFire, "both clusters of rayservice/%s serve, and its rollout takes no step", v.Name)

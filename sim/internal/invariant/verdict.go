@@ -64,7 +64,7 @@ func (m *Monitor) checkTimer(j *job, old, status *rayv1.RayJobStatus) {
 	switch status.Reason {
 	case rayv1.DeadlineExceeded:
 		passed = j.was(m.horizon(), func(v *rayv1.RayJob) bool {
-			return dueAfter(status, v.Spec.ActiveDeadlineSeconds) <= m.now()
+			return dueAfter(status, v.Spec.ActiveDeadlineSeconds)+j.lostFraction(status) <= m.now()
 		})
 	case rayv1.PreRunningDeadlineExceeded:
 		if wasGivenUp(status) {
@@ -75,7 +75,7 @@ func (m *Monitor) checkTimer(j *job, old, status *rayv1.RayJobStatus) {
 		isTheOnlyOne := m.horizon() < dueAfter(status, j.latest().Spec.ActiveDeadlineSeconds)+time.Second
 		passed = old.JobDeploymentStatus != rayv1.JobDeploymentRunning && isTheOnlyOne &&
 			j.was(m.horizon(), func(v *rayv1.RayJob) bool {
-				return dueAfter(status, v.Spec.PreRunningDeadlineSeconds) <= m.now()
+				return dueAfter(status, v.Spec.PreRunningDeadlineSeconds)+j.lostFraction(status) <= m.now()
 			})
 	case rayv1.JobStatusCheckTimeoutExceeded:
 		// Once the job's head has died, answers come from its successor and do not count.
@@ -95,6 +95,14 @@ func (m *Monitor) checkTimer(j *job, old, status *rayv1.RayJobStatus) {
 	if m.cover(TimersFire); !passed {
 		m.failf(TimersFire, "rayjob/%s failed with %s before that time had run out", j.name(), status.Reason)
 	}
+}
+
+// lostFraction is by how much an attempt is known to have begun later than its stored time says.
+func (j *job) lostFraction(status *rayv1.RayJobStatus) time.Duration {
+	if j.current() == nil || status.StartTime == nil {
+		return 0
+	}
+	return min(max(j.current().notBefore-elapsed(*status.StartTime), 0), time.Second)
 }
 
 // dueAfter is when a deadline that counts from an attempt's start passes.

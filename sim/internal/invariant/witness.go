@@ -40,6 +40,7 @@ var UnjudgedLive = []Unjudged{
 	{BoundedChurn, "no writes at rest", "a restart of the operator at rest"},
 	{AsDeclared, "", "the operator's settings, and to tell what webhooks have changed"},
 	{SizedRollout, "the replicas that get traffic", "Serve's replicas at that moment"},
+	{TrueEvents, "all of it", "needs to tell which events Kubernetes has merged or dropped"},
 	{LeavesNode, "", "a watch of the nodes"},
 	{EditsLand, "the objects beside the pods", "watches of their kinds"},
 	{Capacity, "every pod is a working Ray node", "Ray's processes"},

@@ -17,6 +17,8 @@ import (
 const (
 	// bound is the time within which each stage of the end phase has to come to rest.
 	bound = 30 * time.Minute
+	// longestStage is the bound for a job whose retries, with their growing delays, take longer.
+	longestStage = 2 * time.Hour
 	// afterRestart is how long a restarted operator is watched.
 	afterRestart = 5 * time.Second
 )
@@ -80,17 +82,22 @@ func (r *run) await(unmet func(*invariant.Monitor) *invariant.Unmet) {
 	start, check := r.Kernel.Elapsed(), r.inAnyNamespace(unmet)
 	for r.violation == nil {
 		found, waited := check(), r.Kernel.Elapsed()-start
+		isOverdue := waited >= bound && (waited >= longestStage || !r.hasJustEndedAnAttempt())
 		switch {
 		case found == nil:
 			return
-		case waited >= bound && found.Property == invariant.Pending:
+		case isOverdue && found.Property == invariant.Pending:
 			r.violate(found.Property, "after "+bound.String()+" without a new fault, the run still waits for "+found.String())
-		case waited >= bound:
+		case isOverdue:
 			r.violate(found.Property, "after "+bound.String()+" without a new fault, "+found.String())
 		default:
 			r.Kernel.RunUntil(min(max(waited/8, 3*time.Second), time.Minute), nil)
 		}
 	}
+}
+
+func (r *run) hasJustEndedAnAttempt() bool {
+	return slices.ContainsFunc(r.namespaces, func(n namespace) bool { return n.monitor.FollowsAnAttempt() })
 }
 
 // suspendCronJobs stops the ticks, which would keep a run from ever settling.
