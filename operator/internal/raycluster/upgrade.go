@@ -19,7 +19,9 @@ func (s *situation) needsRecreation(pod *corev1.Pod) bool {
 	if s.isOnEarlierFlavor(pod) {
 		return true
 	}
-	if s.cluster.Spec.UpgradeType() != rayv1.ClusterUpgradeNone && podstate.IsHead(pod) && s.hasOtherSettings(pod) {
+	// Once such a head has gone, only the workers that went with it show that the recreation is not over.
+	goesWithHead := podstate.IsHead(pod) || podstate.Terminating(pod) && len(s.heads) == 0
+	if s.cluster.Spec.UpgradeType() != rayv1.ClusterUpgradeNone && goesWithHead && s.hasOtherSettings(pod) {
 		return true
 	}
 	switch s.cluster.Spec.UpgradeType() {
