@@ -39,6 +39,7 @@ func clusterWatches(gates config.Gates) []Watch {
 		{&batchv1.Job{}, ofCluster},
 		{&rayv1.RayJob{}, clusterOfInitializingJob},
 		{&rayv1.RayJob{}, clusterOfEndedJob},
+		{&rayv1.RayJob{}, clusterThatAJobAwaits},
 	}
 	if gates.RayClusterNetworkPolicy {
 		watches = append(watches, Watch{&networkingv1.NetworkPolicy{}, ofCluster})
@@ -108,6 +109,15 @@ func clusterOfInitializingJob(obj client.Object) []types.NamespacedName {
 	job, isJob := obj.(*rayv1.RayJob)
 	if isJob && job.Status.JobDeploymentStatus == rayv1.JobDeploymentInitializing && job.Spec.RayClusterSpec != nil {
 		return named(job, job.Status.RayClusterName)
+	}
+	return nil
+}
+
+// clusterThatAJobAwaits is needed because a shared cluster records what befalls its pods only once a job selects it.
+func clusterThatAJobAwaits(obj client.Object) []types.NamespacedName {
+	job, isJob := obj.(*rayv1.RayJob)
+	if isJob && job.Status.JobStatus == rayv1.JobStatusNew && !job.Status.JobDeploymentStatus.Final() {
+		return named(job, job.Spec.ClusterSelector[rayv1.ClusterLabel])
 	}
 	return nil
 }
