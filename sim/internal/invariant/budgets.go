@@ -53,6 +53,14 @@ func (m *Monitor) checkBudgets(c *cluster) *Unmet {
 // budgetRecheck is how often the operator looks at a cluster's budgets, which it does not watch.
 const budgetRecheck = 5 * time.Minute
 
+// budgetChanged notes a deletion that the operator does not see: its user's, or one of its own that arrives late.
+func (m *Monitor) budgetChanged(commit *apiserver.Commit) {
+	mayBeUnseen := commit.Actor == apiserver.User || m.struck > m.now()-time.Minute
+	if c := m.clusters.ownerOf(commit.Object()); c != nil && commit.Deletes() && mayBeUnseen {
+		c.budgetDue = m.now() + budgetRecheck
+	}
+}
+
 func (m *Monitor) awaitsBudget(c *cluster) bool {
 	return c.budgetDue > 0 && m.now() < c.budgetDue+patience
 }

@@ -15,7 +15,7 @@ import (
 
 // cluster is what is known of one RayCluster.
 type cluster struct {
-	// budgetDue is when the operator must have noticed that the user has deleted a disruption budget.
+	// budgetDue is when the operator must have noticed that a disruption budget has gone.
 	budgetDue time.Duration
 	history[*rayv1.RayCluster]
 	revisions revisions

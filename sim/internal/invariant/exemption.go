@@ -98,7 +98,7 @@ var Exemptions = []Allowance{
 	{
 		LostJobAgent,
 		JobsEnd,
-		"Before Ray 2.48, a job on a worker that stays `Running` after the warning `FailedToReachJobAgent`",
+		"Before Ray 2.48, a job that may be on a worker and stays `Running` after the warning `FailedToReachJobAgent`",
 	},
 	{HeldByTakeover, EditsLand, "What KubeRay left undone, until the next edit to that object's spec"},
 	{

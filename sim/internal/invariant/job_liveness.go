@@ -113,8 +113,9 @@ func (m *Monitor) checkProgress(j *job, isRefused bool) *Unmet {
 // cannotLearnOfLoss reports whether a driver ran on a worker under a release of Ray whose recovered head may never
 // notice its end, and the operator has warned of that.
 func (m *Monitor) cannotLearnOfLoss(j *job, run *ray.Job) bool {
-	ranOnWorker := run.Started && !run.Node().IsHead
-	return ranOnWorker && rayapi.IsBefore(string(m.Settings.Ray), "2.48") &&
+	// The spec of a job that its user has submitted does not say where the driver runs.
+	mayBeOnWorker := run.Started && (!run.Node().IsHead || j.latest().Spec.Mode() == rayv1.InteractiveMode)
+	return mayBeOnWorker && rayapi.IsBefore(string(m.Settings.Ray), "2.48") &&
 		m.warned[warning{j.latest().UID, "FailedToReachJobAgent"}]
 }
 

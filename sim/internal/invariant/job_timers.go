@@ -64,7 +64,7 @@ func (m *Monitor) lateInAttempt(j *job) *Unmet {
 			status.JobDeploymentStatus,
 		)
 	case silentSince != nil && m.isPast(max(elapsed(*silentSince), m.hindered)+m.config.JobCheckTimeout, f) &&
-		c != nil && !m.hasHeadOnLostNode(c):
+		c != nil && !m.hasHeadOnLostNode(c) && !isSuspended(&c.latest().Spec):
 		return unmet(TimersFire, "Ray has been silent for longer than the check timeout, and rayjob/%s goes on", v.Name)
 	case c == nil || c.deleted():
 		return m.lateCluster(j, c)

@@ -9,6 +9,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -154,6 +155,8 @@ func (m *Monitor) committed(commit *apiserver.Commit) {
 		m.batchJobChanged(commit, obj)
 	case *corev1.Secret:
 		m.secretChanged(commit, obj)
+	case *policyv1.PodDisruptionBudget:
+		m.budgetChanged(commit)
 	}
 	m.followOwners(commit)
 	m.checkWrite(commit)

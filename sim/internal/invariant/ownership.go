@@ -35,8 +35,6 @@ func (m *Monitor) checkWrite(commit *apiserver.Commit) {
 		written.lostUnwatched = written.lostUnwatched || commit.Kind.Foreign
 		if c := m.clusters.ownerOf(commit.Old); c != nil && commit.Kind == kinds.RoleBinding {
 			c.lostBinding = true
-		} else if c != nil && commit.Kind == kinds.DisruptionBudget {
-			c.budgetDue = m.now() + budgetRecheck
 		}
 	case commit.Actor == apiserver.User && isUpdate && !commit.Kind.IsRay():
 		written.noteEdit(commit)
