@@ -19,6 +19,8 @@ type hunter struct {
 	changes  map[string][]function
 	// runs is the last seed to be tried.
 	runs int
+	// failures are reported after the table.
+	failures []error
 }
 
 // catch is how fuzzing found a mutant. The zero value means that it did not.
@@ -37,10 +39,13 @@ func (h *hunter) huntAlone(ctx context.Context, all []mutant) (map[string]catch,
 		if err != nil {
 			return nil, err
 		}
-		if caught[m.Name] = found; found.property != "" {
-			if err := h.checkSeedIsClean(ctx, found.seed); err != nil {
-				return nil, err
-			}
+		if found.property == "" {
+			continue
+		}
+		if isNoCatch, err := h.failsByItself(ctx, found.seed); err != nil {
+			return nil, err
+		} else if !isNoCatch {
+			caught[m.Name] = found
 		}
 	}
 	return caught, nil
@@ -71,13 +76,14 @@ func (h *hunter) fuzz(ctx context.Context, planted []mutant, first, last int, sh
 	return caught, nil
 }
 
-// checkSeedIsClean keeps a seed that fails without any planted bug from passing for a catch.
-func (h *hunter) checkSeedIsClean(ctx context.Context, seed int) error {
+// failsByItself keeps a seed that fails with no bug planted from passing for a catch.
+func (h *hunter) failsByItself(ctx context.Context, seed int) (bool, error) {
 	found, err := h.fuzz(ctx, []mutant{unmutated}, seed, seed, false)
 	if found.property != "" {
-		return fmt.Errorf("seed %d fails with no bug planted: %s: %s", seed, found.property, found.message)
+		h.failures = append(h.failures,
+			fmt.Errorf("seed %d fails with no bug planted: %s: %s", seed, found.property, found.message))
 	}
-	return err
+	return found.property != "", err
 }
 
 // unmutated stands for the operator as it is. The shared binary takes no branch for its name.

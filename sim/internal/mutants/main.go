@@ -63,7 +63,6 @@ func run(ctx context.Context, catalogue string, names []string, runs int, alone 
 func (h *hunter) report(ctx context.Context, all []mutant, caught map[string]catch) error {
 	const row = "%-44s %-14s %6s %6s  %s\n"
 	fmt.Printf(row, "PLANTED BUG", "FUZZING ALONE", "SEED", "STEPS", "ITS SCENARIO")
-	var failures []error
 	count := 0
 	for _, m := range all {
 		found, seed, verdict, failure := caught[m.Name], "", "", ""
@@ -77,7 +76,7 @@ func (h *hunter) report(ctx context.Context, all []mutant, caught map[string]cat
 			}
 			if verdict = m.Scenario + " fails"; failure == "" {
 				verdict = m.Scenario + " passes"
-				failures = append(failures, fmt.Errorf("%s passes with the bug %s", m.Scenario, m.Name))
+				h.failures = append(h.failures, fmt.Errorf("%s passes with the bug %s", m.Scenario, m.Name))
 			}
 		}
 		fmt.Printf(row, m.Name, cmp.Or(found.property, "not found"), seed, found.steps, cmp.Or(verdict, found.message))
@@ -86,7 +85,7 @@ func (h *hunter) report(ctx context.Context, all []mutant, caught map[string]cat
 		}
 	}
 	fmt.Printf("\nFuzzing alone found %d of %d, within %d runs each.\n", count, len(all), h.runs)
-	return errors.Join(failures...)
+	return errors.Join(h.failures...)
 }
 
 // build makes one simrun for most mutants, and one each for the others.

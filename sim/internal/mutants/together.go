@@ -46,8 +46,10 @@ func (h *hunter) huntGroup(ctx context.Context, group []mutant, caught map[strin
 			return err
 		}
 		seed = first.seed
-		if err := h.checkSeedIsClean(ctx, seed); err != nil {
+		if isNoCatch, err := h.failsByItself(ctx, seed); err != nil {
 			return err
+		} else if isNoCatch {
+			continue
 		}
 		alone := make([]catch, len(group))
 		var workers errgroup.Group
