@@ -68,7 +68,8 @@ func (m *Monitor) checkIdleness(c *cluster) *Unmet {
 	head := m.Ray.Head(v.UID)
 	isUp := m.needsItsPods(c) && head.Answers() && len(c.heads((*pod).ready)) > 0
 	// A head that was left running may listen on another port than its Service has since been given.
-	isOutOfReach := len(c.heads(c.mayBeOutdated)) > 0 && m.rayFailed[headService(v)] > m.rayAnswered[headService(v)]
+	isLeftRunning := func(p *pod) bool { return p.usable() && c.mayBeOutdated(p) }
+	isOutOfReach := len(c.heads(isLeftRunning)) > 0 && m.rayFailed[headService(v)] > m.rayAnswered[headService(v)]
 	if !isOperatorsToEnd(&v.Spec) || !isUp || isOutOfReach || m.witness != nil {
 		return nil
 	}
