@@ -60,7 +60,7 @@ func (d drawing) failingJob() subject {
 		s.cluster.WorkerGroupSpecs = nil
 		spec.EntrypointNumGpus = 0
 	case 2, 7:
-		spec.Entrypoint = "sh -c 'echo " + password + "; sleep 3; exit 1'"
+		spec.Entrypoint = "sh -c 'echo " + password + pick(d, "", " is wrong") + "; sleep 3; exit 1'"
 		pod := &s.cluster.HeadGroupSpec.Template.Spec
 		if groups := s.cluster.WorkerGroupSpecs; len(groups) > 0 && d.oneIn(2) {
 			pod = &groups[0].Template.Spec
@@ -100,6 +100,12 @@ func (d drawing) useSecret(pod *corev1.PodSpec) {
 		volume.Projected = &corev1.ProjectedVolumeSource{Sources: []corev1.VolumeProjection{{Secret: projected}}}
 	}
 	pod.Volumes = []corev1.Volume{{Name: "keys", VolumeSource: volume}}
+}
+
+// correctMistake makes a job invalid before it has begun, and puts that right later.
+func correctMistake(d drawing, s *scenario.Scenario, job subject) {
+	mistake := scenario.Set("spec.activeDeadlineSeconds", 0)
+	s.Steps = slices.Concat(edit(job, mistake), []scenario.Step{d.pause()}, edit(job, undoOf(job, mistake)))
 }
 
 // suspendBetweenAttempts suspends a job that is waiting for its next attempt, if it has that many.

@@ -52,13 +52,14 @@ func (t table) without(names ...string) (options []option) {
 type optionTables struct {
 	byName            table
 	options, mistakes []option
-	// editMistakes leaves out those that would change how a running job is submitted.
+	// editMistakes leaves out those that would change how a running job is submitted, or that only a new object is
+	// refused for.
 	editMistakes []option
 }
 
 var tables = sync.OnceValue(func() optionTables {
 	options, mistakes := readTable(optionsText), readTable(mistakesText)
-	return optionTables{options, options.without(), mistakes.without(), mistakes.without("newJobs")}
+	return optionTables{options, options.without(), mistakes.without(), mistakes.without("newJobs", "newObjects")}
 })
 
 // chooseOptions limits a story to some of the options that apply to its subjects, so that an object which has one
@@ -135,7 +136,8 @@ func keepsValid(cfg *config.Config, obj client.Object, changes scenario.Changes)
 // ownObjects are those of the user's that options may name.
 func ownObjects() scenario.Manifests {
 	mine := metav1.ObjectMeta{Name: "mine"}
-	data := map[string][]byte{"password": []byte(password), "auth_token": []byte("a-token-of-my-own")}
+	// A value that was made from a file ends with a newline, which a log need not have after it.
+	data := map[string][]byte{"password": []byte(password + "\n"), "auth_token": []byte("a-token-of-my-own")}
 	return scenario.Manifests{
 		&corev1.Secret{ObjectMeta: mine, Data: data}, &corev1.ServiceAccount{ObjectMeta: mine},
 		&corev1.PersistentVolumeClaim{ObjectMeta: mine},

@@ -3,10 +3,13 @@ package draw
 import (
 	"fmt"
 	"slices"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 	"github.com/raykeeper/raykeeper/sim/internal/scenario"
 )
 
@@ -56,6 +59,12 @@ func (d drawing) steeredService() subject {
 			perNode = pick(d, 2, 6)
 		}
 		spec.ServeConfigV2 = s.onItsPort(fmt.Sprintf(format, perNode, pick(d, 2, 2, 3)))
+	}
+	if d.oneIn(6) {
+		port := corev1.ServicePort{Name: "serve", Port: rayapi.ServePort(s.cluster), NodePort: 32300}
+		spec.ServeService = &corev1.Service{
+			Spec: corev1.ServiceSpec{Type: corev1.ServiceTypeNodePort, Ports: []corev1.ServicePort{port}},
+		}
 	}
 	if d.oneIn(3) {
 		s.cluster.HeadGroupSpec.PodDisruptionBudget = &rayv1.DisruptionBudget{MinAvailable: new(intstr.FromInt32(1))}
@@ -121,12 +130,20 @@ func moveCeiling(d drawing, s subject) []scenario.Step {
 
 func rollOutBadImage(d drawing, s subject) []scenario.Step {
 	failure := fault(scenario.Fault{SetWorld: &scenario.World{Images: []scenario.Image{{Name: "ray:3", PullFails: true}}}})
-	return slices.Concat(failure, edit(s, headImage(s, "ray:3")), []scenario.Step{{Wait: new(d.seconds(30, 130))}})
+	// An edit meanwhile starts the progress deadline anew.
+	meanwhile := pick(d, nil, append([]scenario.Step{{Wait: new(d.seconds(15))}}, changeServeConfig(d, s)...))
+	return slices.Concat(failure, edit(s, headImage(s, "ray:3")), meanwhile, []scenario.Step{{Wait: new(d.seconds(30, 130))}})
 }
 
 func upgradeUnderLoad(d drawing, s subject) []scenario.Step {
 	load := []scenario.Step{{StartTraffic: &scenario.Traffic{To: s.ref(), Rate: 20}}, {Wait: new(d.seconds(60))}}
-	return slices.Concat(load, underWay(d, s),
+	upgrade := underWay(d, s)
+	if config := s.object.(*rayv1.RayService).Spec.ServeConfigV2; d.oneIn(3) {
+		// The new cluster may then have fewer replicas than the old one runs.
+		upgrade[0] = edit(s, headImage(s, "ray:2"),
+			setServeConfig(strings.Replace(config, "max_replicas: 6", "max_replicas: 3", 1)))[0]
+	}
+	return slices.Concat(load, upgrade,
 		[]scenario.Step{{Promote: s.ref()}, {Wait: new(d.seconds(60, 120))}, {StopTraffic: &scenario.Empty{}}})
 }
 

@@ -39,21 +39,24 @@ func (d drawing) spotJob() subject {
 	if d.oneIn(6) {
 		spec.ActiveDeadlineSeconds, spec.BackoffLimit = new(int32(30)), new(int32(1))
 	}
-	if d.oneIn(8) {
+	switch d.below(12) {
+	case 0:
 		spec.RuntimeEnvYAML = unreachableWorkingDir
+	case 1:
+		spec.EntrypointResources = `{"rare": 1}`
 	}
 	limit := new(pick[int32](d, 1, 2, 12))
 	rules := []rayv1.FailureRule{
 		{Action: rayv1.FailureFailJob, OnExitCodes: &rayv1.ExitCodeMatch{
 			Operator: pick(d, rayv1.ExitCodeIn, rayv1.ExitCodeNotIn), Values: []int32{2, 42},
 		}},
-		{Action: rayv1.FailureIgnore, OnMessagePattern: "NCCL|Xid", Limit: new(pick[int32](d, 1, 2))},
+		{Action: rayv1.FailureIgnore, OnMessagePattern: "NCCL|Xid", Limit: new(pick[int32](d, 1, 1, 2, 2, 11))},
 		{Action: rayv1.FailureCount, OnCauses: []rayv1.AttemptCause{rayv1.CauseOutcomeUnknown, rayv1.CauseDeadlineExceeded}},
 		{Action: rayv1.FailureFailJob, OnCauses: []rayv1.AttemptCause{rayv1.CauseOutOfMemory}},
 		{Action: rayv1.FailureCount, OnMessagePattern: "."},
 		{
 			Action: pick(d, rayv1.FailureFailJob, rayv1.FailureCount), AfterSeconds: new(pick[int32](d, 20, 45)),
-			OnCauses: []rayv1.AttemptCause{"ImagePullFailed", "CrashLoop", "Unschedulable", "QuotaExceeded"},
+			OnCauses: []rayv1.AttemptCause{"ImagePullFailed", "CrashLoop", "Unschedulable", "QuotaExceeded", "PendingInRay"},
 		},
 	}
 	rules = slices.DeleteFunc(rules, func(rayv1.FailureRule) bool { return d.oneIn(2) })
@@ -91,11 +94,14 @@ func (d drawing) impatientJob() subject {
 
 // holdStartBack usually leaves room for the head and only some of the workers.
 func holdStartBack(d drawing, s *scenario.Scenario, subjects []subject) {
-	if d.oneIn(4) {
+	switch d.below(8) {
+	case 0, 1:
 		suspendUnseen(d, s, subjects)
-		return
+	case 2:
+		correctMistake(d, s, subjects[0])
+	default:
+		s.Steps = fault(scenario.Fault{SetWorld: &scenario.World{Capacity: new(scenario.Limit(2 + d.below(3)))}})
 	}
-	s.Steps = fault(scenario.Fault{SetWorld: &scenario.World{Capacity: new(scenario.Limit(2 + d.below(3)))}})
 }
 
 // disrupt takes a pod away as spot capacity does.

@@ -83,6 +83,9 @@ func (m *Monitor) checkCause(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 	case cause == rayv1.CauseRuntimeEnvFailed && named != cause,
 		named != "" && named != cause && (c == nil || len(c.blows) == 0):
 		m.failf(TrueCause, "rayjob/%s gives the cause %q, and Ray's message shows %q", j.name(), cause, named)
+	case c != nil && cause == named && cause == rayv1.CauseOutOfMemory:
+		// A disruption comes before whatever the entrypoint says of its own end.
+		m.checkNothingWasMissed(j, c, run, rayv1.CauseEntrypointFailed)
 	case c == nil, cause == named:
 	case cause == rayv1.CauseDisrupted, cause == rayv1.CauseOutOfMemory:
 		// A shared cluster may have been made again since.

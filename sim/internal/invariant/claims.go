@@ -110,7 +110,7 @@ func (m *Monitor) isStranger(about client.Object, secret string) bool {
 func (m *Monitor) secretChanged(commit *apiserver.Commit, secret *corev1.Secret) {
 	for _, value := range secret.Data {
 		if commit.Actor == apiserver.User && len(value) >= shortestSecret {
-			m.secrets = append(m.secrets, secretValue{secret.Name, string(value)})
+			m.secrets = append(m.secrets, secretValue{secret.Name, strings.TrimSpace(string(value))})
 		}
 	}
 }

@@ -98,6 +98,7 @@ func (m *Monitor) jobChanged(commit *apiserver.Commit, obj *rayv1.RayJob) {
 		m.checkTeardown(j, old, &obj.Status)
 		m.followAttempts(j, old, &obj.Status)
 		m.checkCoherence(j, &obj.Status)
+		m.checkNothingIsForgotten(j, old, &obj.Status)
 		m.checkVerdict(j, old, &obj.Status)
 		m.checkSuspendedAttempt(j, old, &obj.Status)
 	}
@@ -155,6 +156,8 @@ func (m *Monitor) checkCoherence(j *job, status *rayv1.RayJobStatus) {
 		m.failf(CoherentStatus, "rayjob/%s is Complete, and also %s", j.name(), status.JobStatus)
 	case state == rayv1.JobDeploymentFailed && status.JobStatus == rayv1.JobStatusSucceeded:
 		m.failf(CoherentStatus, "rayjob/%s is Failed, and also SUCCEEDED", j.name())
+	case isUnderWay(state) && status.Reason == rayv1.ValidationFailed:
+		m.failf(CoherentStatus, "rayjob/%s is %s, and keeps the reason %s", j.name(), state, status.Reason)
 	case isFinal(state) && looksUnderWay:
 		m.failf(CoherentStatus, "rayjob/%s is %s, yet has no end time or says that it is running", j.name(), state)
 	case wantsNoCluster && slices.ContainsFunc(j.clusters, isKnowinglyHeld):

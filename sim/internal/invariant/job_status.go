@@ -145,6 +145,13 @@ func (m *Monitor) checkRecord(j *job, run *ray.Job, old, status *rayv1.RayJobSta
 	}
 }
 
+// checkNothingIsForgotten wants what a status says of earlier attempts to outlast a retry and a resumption.
+func (m *Monitor) checkNothingIsForgotten(j *job, old, status *rayv1.RayJobStatus) {
+	if len(status.Attempts) < len(old.Attempts) || len(status.Causes) < len(old.Causes) {
+		m.failf(CoherentStatus, "rayjob/%s forgets some of its earlier attempts, or their causes", j.name())
+	}
+}
+
 func checkHistory(says *claims, old, status *rayv1.RayJobStatus) {
 	claim(says, "the number of attempts", len(status.Attempts), min(len(old.Attempts)+1, attemptsKept))
 	if says.untrue != nil {

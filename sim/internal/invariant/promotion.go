@@ -247,7 +247,11 @@ func (m *Monitor) checkDeadline(s *service, old, obj *rayv1.RayService) {
 	}
 	isCertain := m.interrupted < since &&
 		!s.was(since, func(v *rayv1.RayService) bool { return v.Generation != obj.Generation })
-	if deadline == 0 || isCertain && s.was(since+patience, changedSince) {
+	// The status that first describes a Serve config is no earlier than the clock's last start.
+	hadOtherConfig := s.was(since, func(v *rayv1.RayService) bool {
+		return v.Spec.ServeConfigV2 != obj.Spec.ServeConfigV2 && v.Status.ObservedGeneration == v.Generation
+	})
+	if deadline == 0 || hadOtherConfig || isCertain && s.was(since+patience, changedSince) {
 		m.failf(TimersFire, "rayservice/%s says that its progress deadline has passed, before it has", obj.Name)
 	}
 }

@@ -58,6 +58,12 @@ func (m *Monitor) awaitNextStep(s *service, pending *cluster) *Unmet {
 	if pending != nil && s.shares[pending] > 0 && m.now() < pending.lastStep+interval+patience {
 		return unmet(Pending, "the next step of rayservice/%s", s.name())
 	}
+	// A step waits for the old cluster's spare workers for a limited time, which may be longer than a rest.
+	rollout := ptr.Deref(s.latest().Status.Rollout, rayv1.RolloutStatus{})
+	freesPods := pending != nil && rollout.Step == rayv1.RolloutFreeingPods
+	if freesPods && m.now() < rollout.Since.Sub(kernel.Epoch)+longestTimerAwaited {
+		return unmet(Pending, "the end of the wait of rayservice/%s for old pods", s.name())
+	}
 	return nil
 }
 
