@@ -162,6 +162,3 @@ policies:
   - JOB.startupPolicy: {waitFor: AllWorkers, waitForAllSeconds: 5}
   - NODE.podDisruptionBudget: {minAvailable: half}
   - CLUSTER.gracefulTerminationOptions: {terminationGracePeriodSeconds: 5, drainDeadlineSeconds: 6}
-newObjects:
-  - {GROUP.replicas: 10001, GROUP.maxReplicas: null, GROUP.numOfHosts: 2}
-  - {GROUP.replicas: 20001, GROUP.maxReplicas: null}

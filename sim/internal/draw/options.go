@@ -59,7 +59,7 @@ type optionTables struct {
 
 var tables = sync.OnceValue(func() optionTables {
 	options, mistakes := readTable(optionsText), readTable(mistakesText)
-	return optionTables{options, options.without(), mistakes.without(), mistakes.without("newJobs", "newObjects")}
+	return optionTables{options, options.without(), mistakes.without(), mistakes.without("newJobs")}
 })
 
 // chooseOptions limits a story to some of the options that apply to its subjects, so that an object which has one

@@ -103,21 +103,21 @@ var justOutside = map[invariant.Exemption]struct {
 	invariant.KeysWithoutFinalizer: {
 		"manifests: [" + aRedisCluster + "]\nsteps: [wait: 1m, " +
 			"edit: {object: raycluster/demo, set: {metadata.finalizers: null}}, wait: 1m, " + deleteWithoutRedis,
-		withoutEvents, "left its keys",
+		withoutWarnings, "left its keys",
 	},
 	invariant.InheritedKeys: {
 		"manifests: [" + aRedisCluster + ", {file: manifests/cluster.yaml, set: {metadata.name: other, " +
 			"spec.gcsFaultToleranceOptions.redisAddress: redis}}]\nsteps: [wait: 1m, " + deleteWithoutRedis,
-		withoutEvents, "left its keys",
+		withoutWarnings, "left its keys",
 	},
 	invariant.MovedKeys: {
 		"manifests: [" + aRedisCluster + "]\nsteps: [wait: 1m, " +
 			"edit: {object: raycluster/demo, set: {spec.rayVersion: 2.55.0}}, " + deleteWithoutRedis,
-		withoutEvents, "left its keys",
+		withoutWarnings, "left its keys",
 	},
 	invariant.LostWarning: {
 		"manifests: [" + aRedisCluster + "]\nsteps: [failCalls: {how: loseReply}, wait: 1m, " + deleteWithoutRedis,
-		withoutEvents, "left its keys",
+		withoutWarnings, "left its keys",
 	},
 	invariant.KeptByKubeRay: {
 		"manifests: [{file: manifests/job.yaml, set: {spec.activeDeadlineSeconds: 40}}]\nsteps: [wait: 2m, " + takeOver +
@@ -192,7 +192,7 @@ var justOutside = map[invariant.Exemption]struct {
 	invariant.EntryOfUnknownOrigin: {
 		"manifests: [{file: manifests/service.yaml, set: {" + tolerations + ": [{key: spot}]}}]\n" +
 			"steps: [wait: 1m, " + takeOver + ", edit: {object: rayservice/shop, set: {" + tolerations + ": null}}]",
-		swallowing(scenario.Update, kinds.RayCluster), "tolerations or gates",
+		swallowing(scenario.Update, kinds.RayCluster), "tolerations, gates or budgets",
 	},
 }
 

@@ -12,9 +12,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/raykeeper/raykeeper/operator"
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/config"
 	"github.com/raykeeper/raykeeper/operator/dashboard"
+	"github.com/raykeeper/raykeeper/operator/kube"
 	"github.com/raykeeper/raykeeper/scenarios"
 	"github.com/raykeeper/raykeeper/sim/internal/host"
 	"github.com/raykeeper/raykeeper/sim/internal/invariant"
@@ -140,9 +142,12 @@ var wrongdoings = []struct {
 			pod.Spec.Containers[0].Env[i].Value = strings.Replace(variable.Value, "52365", "52366", 1)
 		}
 	})},
-	{"L14", "does not say that it is invalid",
-		"manifests: [{file: manifests/cluster.yaml, set: {'spec.workerGroupSpecs[0].minReplicas': 20}}]",
-		withStatus(func(status *rayv1.RayClusterStatus) { status.Conditions = nil })},
+	{"P24", "has had no event CreatedHeadPod", aCluster + "steps: [wait: 1m]",
+		recording(func(kube.Event) int { return 0 }, operator.Controllers)},
+	{"P24", "although nothing new has happened", anInvalidCluster, recordingWarnings(2, operator.Controllers)},
+	// Without its condition the operator would repeat its warning, which P24 finds first.
+	{"L14", "does not say that it is invalid", anInvalidCluster,
+		recordingWarnings(0, withStatus(func(status *rayv1.RayClusterStatus) { status.Conditions = nil }))},
 	{"L14", "is valid", aCluster, withStatus(func(status *rayv1.RayClusterStatus) {
 		meta.RemoveStatusCondition(&status.Conditions, string(rayv1.ConditionSpecValid))
 		status.Conditions = append(status.Conditions, metav1.Condition{
@@ -253,3 +258,6 @@ func TestAPassThatNeverEndsIsAViolation(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+const anInvalidCluster = "manifests: [{file: manifests/cluster.yaml, " +
+	"set: {'spec.workerGroupSpecs[0].minReplicas': 20}}]"

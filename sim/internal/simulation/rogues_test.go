@@ -218,12 +218,33 @@ func (l lyingWriter) Delete(ctx context.Context, obj client.Object) error {
 	return l.Writer.Delete(ctx, obj)
 }
 
-// mute records no event.
-type mute struct{}
-
-func (mute) Record(string, client.Object, kube.Event) {}
-
-func withoutEvents(cfg config.Config, seams operator.Seams) []operator.Controller {
-	seams.Events = mute{}
-	return operator.Controllers(cfg, seams)
+// lyingRecorder records each event as often as times says.
+type lyingRecorder struct {
+	honest kube.Recorder
+	times  func(kube.Event) int
 }
+
+func (l lyingRecorder) Record(controller string, regarding client.Object, event kube.Event) {
+	for range l.times(event) {
+		l.honest.Record(controller, regarding, event)
+	}
+}
+
+// recordingWarnings is a build that records each warning some number of times, and other events once.
+func recordingWarnings(times int, build host.Build) host.Build {
+	return recording(func(event kube.Event) int {
+		if event.Type == kube.Warning {
+			return times
+		}
+		return 1
+	}, build)
+}
+
+func recording(times func(kube.Event) int, build host.Build) host.Build {
+	return func(cfg config.Config, seams operator.Seams) []operator.Controller {
+		seams.Events = lyingRecorder{seams.Events, times}
+		return build(cfg, seams)
+	}
+}
+
+var withoutWarnings = recordingWarnings(0, operator.Controllers)
