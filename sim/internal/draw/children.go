@@ -64,8 +64,8 @@ func deleteChild(d drawing, s subject) []scenario.Step {
 	return []scenario.Step{{Delete: pick(d, children...)}}
 }
 
-// annotateChild adds to a Service, an Ingress or a Route what a cloud's controller or the API server would, and often lets an
-// edit follow that has to keep it.
+// annotateChild adds to a Service, an Ingress or a Route what a cloud's controller or the API server would, and often
+// lets an edit follow that has to keep it.
 func annotateChild(d drawing, s subject) []scenario.Step {
 	children := d.childrenOf(s)
 	if children == nil {

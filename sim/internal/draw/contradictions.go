@@ -40,5 +40,5 @@ func switchesOffItsToken(obj client.Object) bool {
 		})
 	}
 	return spec != nil && spec.UsesTokenAuth() && (setsMode(spec.HeadGroupSpec.Template) ||
-		slices.ContainsFunc(spec.WorkerGroupSpecs, func(group rayv1.WorkerGroupSpec) bool { return setsMode(group.Template) }))
+		slices.ContainsFunc(spec.WorkerGroupSpecs, func(g rayv1.WorkerGroupSpec) bool { return setsMode(g.Template) }))
 }

@@ -37,7 +37,9 @@ func withholdDependency(d drawing, s *scenario.Scenario, subjects []subject) {
 		if len(spec.WorkerGroupSpecs) > 0 && d.oneIn(2) {
 			pod = &spec.WorkerGroupSpecs[0].Template.Spec
 		}
-		key := &corev1.SecretKeySelector{LocalObjectReference: corev1.LocalObjectReference{Name: late.Name}, Key: "auth_token"}
+		key := &corev1.SecretKeySelector{
+			LocalObjectReference: corev1.LocalObjectReference{Name: late.Name}, Key: "auth_token",
+		}
 		pod.Containers[0].Env = append(pod.Containers[0].Env,
 			corev1.EnvVar{Name: "DATA", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: key}})
 	}

@@ -53,7 +53,8 @@ func ofKind(kind *kinds.Kind, do action) action {
 // edits are what users and other controllers write.
 var edits = []action{
 	ofGroups(scale), ofGroups(changeImage), ofGroups(changeImage), ofGroups(changeGroups), ofGroups(changeBounds),
-	ofGroups(changeLabels), suspend, suspend, queue, autoscale, autoscale, autoscaleThenEdit, deleteObject, deleteInOutage, invalidate,
+	ofGroups(changeLabels), suspend, suspend, queue, autoscale, autoscale, autoscaleThenEdit,
+	deleteObject, deleteInOutage, invalidate,
 	ofKind(kinds.RayCluster, misstateReleaseThenSuspend),
 	changeOption, changeOption, removeOption, deleteChild, deleteChild, annotateChild, interruptSuspension, flicker,
 

@@ -200,7 +200,8 @@ func staggerStarts(d drawing, s *scenario.Scenario, subjects []subject) {
 		crash := []scenario.Step{{CrashHead: &scenario.Cluster{Of: lender.ref()}}}
 		s.Manifests = scenario.Manifests{lender.object}
 		s.Steps = slices.Concat([]scenario.Step{await(lender, "status.state", "ready")},
-			pick(d, crash, crash, disrupt(d, lender)), []scenario.Step{d.longPause(), {Apply: scenario.Manifests{borrower.object}}})
+			pick(d, crash, crash, disrupt(d, lender)),
+			[]scenario.Step{d.longPause(), {Apply: scenario.Manifests{borrower.object}}})
 	}
 }
 

@@ -132,7 +132,8 @@ func rollOutBadImage(d drawing, s subject) []scenario.Step {
 	failure := fault(scenario.Fault{SetWorld: &scenario.World{Images: []scenario.Image{{Name: "ray:3", PullFails: true}}}})
 	// An edit meanwhile starts the progress deadline anew.
 	meanwhile := pick(d, nil, append([]scenario.Step{{Wait: new(d.seconds(15))}}, changeServeConfig(d, s)...))
-	return slices.Concat(failure, edit(s, headImage(s, "ray:3")), meanwhile, []scenario.Step{{Wait: new(d.seconds(30, 130))}})
+	return slices.Concat(failure, edit(s, headImage(s, "ray:3")), meanwhile,
+		[]scenario.Step{{Wait: new(d.seconds(30, 130))}})
 }
 
 func upgradeUnderLoad(d drawing, s subject) []scenario.Step {

@@ -304,7 +304,7 @@ func (m *Monitor) driverStarted(run *ray.Job) {
 	}
 }
 
-// hasOutlastedItsPod is true of a driver whose kubelet could not hear of its pod's deletion, and has only just returned.
+// hasOutlastedItsPod is true of a driver whose kubelet could not hear of its pod's deletion, and has just returned.
 func (m *Monitor) hasOutlastedItsPod(run *ray.Job) bool {
 	c := m.clusters.get(run.Via.Cluster)
 	return c != nil && m.isOverdue(c.pods.get(run.Via.Pod.UID))

@@ -308,8 +308,6 @@ func (c *cluster) checkPace(group rayv1.WorkerGroupSpec) *Unmet {
 	return nil
 }
 
-func (p *pod) unready() bool { return !p.ready() }
-
 // cleanupTimeout is how long the erasure of a cluster's keys may hold up its deletion.
 func cleanupTimeout(v *rayv1.RayCluster) time.Duration {
 	if limit, err := strconv.ParseUint(v.Annotations["ray.io/gcs-ft-deletion-timeout"], 10, 31); err == nil {

@@ -144,7 +144,7 @@ func (m *Monitor) checkNothingIsKept(s *service) *Unmet {
 	case v.Spec.Suspend && !hasCluster && !isSuspended:
 		return unmet(EditsLand, "rayservice/%s has no cluster left, and does not say that it is suspended", v.Name)
 	case isSuspended && (hasCluster || m.routeOf(s) != nil || m.keepsOwnGateway(s)):
-		return unmet(NoLeaks, "rayservice/%s says that it is suspended, and still has a cluster, a route or a Gateway", v.Name)
+		return unmet(NoLeaks, "rayservice/%s says it is suspended, and still has a cluster, a route or a Gateway", v.Name)
 	case isSuspended:
 		return m.checkServiceIsFresh(s)
 	}

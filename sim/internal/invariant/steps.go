@@ -59,7 +59,8 @@ func (m *Monitor) checkStep(s *service, from, to *cluster, moved int32) {
 	})
 	isHurried := wasAborted(s, from) || s.was(m.horizon(), isAborted)
 	switch {
-	case skipsSteps, s.shares[to] == 100 && from.headWasLost, s.shares[to] == 100 && to.replaces == from && m.lostAHead(from):
+	case skipsSteps, s.shares[to] == 100 && from.headWasLost,
+		s.shares[to] == 100 && to.replaces == from && m.lostAHead(from):
 	case m.Settings.GatewayAPI == scenario.GatewayStalled:
 		m.failf(ServedTraffic, "the traffic of rayservice/%s moves, although no controller has accepted its route", s.name())
 	case moved > ptr.Deref(steps.StepSizePercent, 0) && !isHurried:
