@@ -35,18 +35,34 @@ func (r *run) restore(ctx context.Context, step *scenario.Restore, find script.F
 		return err
 	}
 	isLeft := func(saved client.Object) bool {
-		return r.API.Lookup(kinds.Of(saved), client.ObjectKeyFromObject(saved)) != nil
+		found := r.API.Lookup(kinds.Of(saved), client.ObjectKeyFromObject(saved))
+		return found != nil && !isReissued(found, saved)
 	}
 	if !r.Until(ctx, longestDeletion, func() bool { return !slices.ContainsFunc(backup, isLeft) }) {
 		return errors.New("the object, or something that it owned, has not gone")
 	}
+	reissued := slices.DeleteFunc(slices.Clone(backup), func(saved client.Object) bool {
+		return r.API.Lookup(kinds.Of(saved), client.ObjectKeyFromObject(saved)) == nil
+	})
 	random := r.Kernel.Random("restore")
 	for _, saved := range backup {
 		if !slices.Contains(step.Without, scenario.KindName(kinds.Of(saved).Name)) {
 			r.Kernel.RunUntil(random.Between(5*time.Millisecond, 500*time.Millisecond), nil)
 			r.monitor.Disturbed()
+			found := r.API.Lookup(kinds.Of(saved), client.ObjectKeyFromObject(saved))
+			if found != nil && slices.Contains(reissued, saved) {
+				if err := r.API.Delete(apiserver.User, found); err != nil {
+					return err
+				}
+			}
 			r.Restore(saved)
 		}
 	}
 	return nil
+}
+
+// isReissued reports whether cert-manager has made a Secret anew while its cluster was going. Nothing would collect
+// that, so the user who restores replaces it.
+func isReissued(found, saved client.Object) bool {
+	return kinds.Of(found) == kinds.Secret && found.GetUID() != saved.GetUID() && len(found.GetOwnerReferences()) == 0
 }
