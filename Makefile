@@ -6,6 +6,7 @@ SIMRUN_IMAGE ?= raykeeper/simrun:$(VERSION)
 ARCH ?= $(shell go env GOARCH)
 RAY_IMAGE ?= rayproject/ray:2.54.0
 SCENARIOS ?= scenarios/live
+NODE_COMMAND ?=
 SWEEP_ONE_IN ?= 5
 FUZZTIME ?= 30s
 ENVTEST_VERSION ?= 1.34.x
@@ -112,10 +113,11 @@ manifest: ## Render deploy/operator.yaml from the chart
 		printf '%s\n' "$$chart" | grep -v -e '^# Source:' -e 'app.kubernetes.io/managed-by' -e '^$$'; \
 	} >deploy/operator.yaml
 
-live: ## Replay SCENARIOS with RAY_IMAGE, on the cluster that KUBECONFIG names
+live: ## Replay SCENARIOS with RAY_IMAGE and NODE_COMMAND, on the cluster that KUBECONFIG names
 	@test -n "$(KUBECONFIG)" || { echo "Set KUBECONFIG to the kubeconfig file of a test cluster." >&2; exit 2; }
 	$(BUILD) -o bin/simrun ./cmd/simrun
-	bin/simrun run --live --kubeconfig "$(KUBECONFIG)" --ray-image "$(RAY_IMAGE)" $(SCENARIOS)
+	bin/simrun run --live --kubeconfig "$(KUBECONFIG)" --ray-image "$(RAY_IMAGE)" \
+		--node-command "$(NODE_COMMAND)" $(SCENARIOS)
 
 # generate-into writes the generated files below the folder $(1), each at its place in the tree.
 define generate-into
