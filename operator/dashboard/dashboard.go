@@ -54,7 +54,9 @@ type Client interface {
 type Target struct {
 	Namespace string
 	Service   string
-	// Address is the Service's DNS name and the dashboard's port, as host:port.
+	// Pod, if set, is a head that the Service leaves out, and that is called directly.
+	Pod string
+	// Address is the Service's DNS name, or that pod's address, and the dashboard's port, as host:port.
 	Address string
 	// Token is empty unless the cluster uses token authentication.
 	Token Token

@@ -78,6 +78,10 @@ func (c *httpClient) dashboardURL(at Target) string {
 	if c.apiServer == "" {
 		return "http://" + at.Address
 	}
+	if at.Pod != "" {
+		_, port, _ := net.SplitHostPort(at.Address)
+		return c.relayURL(at.Namespace, "pods", at.Pod+":"+port)
+	}
 	return c.relayURL(at.Namespace, "services", at.Service+":dashboard")
 }
 

@@ -212,6 +212,8 @@ func TestRequests(t *testing.T) {
 			"|Bearer kube|" + bearer + "|")
 	_ = proxied.ProxyHealth(t.Context(), Proxy{Namespace: "ns", Pod: "p", Port: 8000})
 	expect("GET|/api/v1/namespaces/ns/pods/p:8000/proxy/-/healthz|Bearer kube||")
+	_, _ = proxied.Version(t.Context(), Target{Namespace: "ns", Service: "svc", Pod: "head", Address: "[fd00::1]:8265"})
+	expect("GET|/api/v1/namespaces/ns/pods/head:8265/proxy/api/version|Bearer kube||")
 
 	for _, id := range []string{"", "..", "a/b"} {
 		expectKind(t, proxied.DeleteJob(t.Context(), at.target, id), ErrRefused)

@@ -105,7 +105,7 @@ func findIdleHead(ctx context.Context, p *reconciliation, s *situation) types.UI
 	}
 	check.next = p.Now().Add(idleCheckInterval)
 	p.RequeueAt(check.next)
-	at, err := check.access.Target(ctx, &p.Context, s.cluster)
+	at, err := check.access.Target(ctx, &p.Context, s.cluster, head)
 	if err != nil {
 		return ""
 	}

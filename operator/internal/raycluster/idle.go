@@ -95,7 +95,7 @@ func earliest(a, b time.Time) time.Time {
 // and what an earlier head may have done.
 func askIfIdle(ctx context.Context, p *reconciliation, s *situation) (lastUsed time.Time, isIdle bool) {
 	access := &p.Memory.idleness.access
-	at, err := access.Target(ctx, &p.Context, s.cluster)
+	at, err := access.Target(ctx, &p.Context, s.cluster, s.head())
 	if err != nil {
 		return time.Time{}, false
 	}

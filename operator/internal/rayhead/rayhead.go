@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
+	"strconv"
 	"strings"
 	"time"
 
@@ -16,6 +18,7 @@ import (
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/dashboard"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 	"github.com/raykeeper/raykeeper/operator/internal/reconciler"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
 	"github.com/raykeeper/raykeeper/operator/kube"
@@ -43,8 +46,31 @@ type Access struct {
 	target     dashboard.Target
 }
 
-// Target returns the dashboard of a cluster.
+// RayIsUp is also true of a head pod that only another container, such as a dead sidecar, keeps unready.
+func RayIsUp(head *corev1.Pod) bool {
+	if head == nil || podstate.Terminating(head) || podstate.Unreported(head) {
+		return false
+	}
+	ray := podstate.Ray(head)
+	containerIsReady := ray != nil && ray.Ready
+	return podstate.Ready(head) || containerIsReady
+}
+
+// Target returns the dashboard of a cluster, whose head may be nil. It names the head's own address if Ray is up in a
+// pod that the head Service leaves out.
 func (a *Access) Target(
+	ctx context.Context, c *reconciler.Context, cluster *rayv1.RayCluster, head *corev1.Pod,
+) (dashboard.Target, error) {
+	at, err := a.behindService(ctx, c, cluster)
+	isUpButUnready := RayIsUp(head) && !podstate.Ready(head)
+	if err == nil && isUpButUnready && !render.HeadService(c.Config, cluster).Spec.PublishNotReadyAddresses {
+		at.Pod = head.Name
+		at.Address = net.JoinHostPort(head.Status.PodIP, strconv.Itoa(int(render.ListeningDashboardPort(cluster))))
+	}
+	return at, err
+}
+
+func (a *Access) behindService(
 	ctx context.Context, c *reconciler.Context, cluster *rayv1.RayCluster,
 ) (dashboard.Target, error) {
 	service := cmp.Or(cluster.Status.Head.ServiceName, render.HeadServiceName(cluster))

@@ -144,7 +144,7 @@ func (c *collector) driverLog(ctx context.Context, step lifecycle.KeepDiagnostic
 		return ""
 	}
 	if step.AskRay && c.Activity != nil {
-		err := c.callRay(ctx, c.seen.Cluster, func(at dashboard.Target) (err error) {
+		err := c.callRay(ctx, c.seen, func(at dashboard.Target) (err error) {
 			log, err = c.Activity.DriverLog(ctx, at, c.Object.Status.JobID, step.Lines)
 			return err
 		})

@@ -200,7 +200,7 @@ func (r *reconciliation) command(ctx context.Context, call func(dashboard.Target
 	if err := r.Confirm(ctx); err != nil {
 		return err
 	}
-	err := r.callRay(ctx, r.seen.Cluster, call)
+	err := r.callRay(ctx, r.seen, call)
 	if r.Memory.attempt.commands.Note(&r.Context, err); err != nil {
 		r.waiting = obstacle.FromError(err)
 		return errPostponed
@@ -214,7 +214,7 @@ func (r *reconciliation) wakeJobAgent(ctx context.Context, id string) error {
 	if err := r.Confirm(ctx); err != nil {
 		return err
 	}
-	err := r.callRay(ctx, r.seen.Cluster, func(at dashboard.Target) error {
+	err := r.callRay(ctx, r.seen, func(at dashboard.Target) error {
 		return r.Ray.SubmitJob(ctx, at, dashboard.Submission{ID: id, Entrypoint: "exit 1"})
 	})
 	failures := &r.Memory.attempt.wakeUps

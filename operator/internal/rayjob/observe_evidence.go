@@ -34,7 +34,7 @@ func (r *reconciliation) observeEvidence(ctx context.Context, o *lifecycle.Obser
 	}
 	if o.NeedsLivingNodes() && r.Activity != nil {
 		// Without an answer nothing speaks for a lost node, and the attempt ends with what is known.
-		_ = r.callRay(ctx, o.Cluster, func(at dashboard.Target) (err error) {
+		_ = r.callRay(ctx, o, func(at dashboard.Target) (err error) {
 			o.LivingNodes, err = r.Activity.LivingNodes(ctx, at)
 			return err
 		})

@@ -24,7 +24,7 @@ func (r *reconciliation) observeJobInRay(ctx context.Context, o *lifecycle.Obser
 	if !o.NeedsRay() || r.isBackingOff(&o.Ray) {
 		return nil
 	}
-	answer, err := r.lookUp(ctx, o.Cluster, o.Job.Status.JobID)
+	answer, err := r.lookUp(ctx, o, o.Job.Status.JobID)
 	if err == nil && o.AnsweredByAnotherHead(&answer) {
 		err = errAnotherHead
 	}
@@ -51,7 +51,7 @@ func (r *reconciliation) observeSession(ctx context.Context, o *lifecycle.Observ
 		return nil
 	}
 	var version dashboard.Version
-	err := r.callRay(ctx, o.Cluster, func(at dashboard.Target) (err error) {
+	err := r.callRay(ctx, o, func(at dashboard.Target) (err error) {
 		version, err = r.Ray.Version(ctx, at)
 		return err
 	})
@@ -68,7 +68,7 @@ func (r *reconciliation) observeSession(ctx context.Context, o *lifecycle.Observ
 	}
 	if o.Ray.Outcome == lifecycle.JobFound {
 		// The head may have changed since it said that it has the job.
-		if again, err := r.lookUp(ctx, o.Cluster, o.Job.Status.JobID); err != nil || again.Outcome != lifecycle.JobFound {
+		if again, err := r.lookUp(ctx, o, o.Job.Status.JobID); err != nil || again.Outcome != lifecycle.JobFound {
 			return nil
 		}
 	}
@@ -81,14 +81,14 @@ func (r *reconciliation) observeJobsInTheWay(ctx context.Context, o *lifecycle.O
 	earlierID, fixedID := o.EarlierRunID(), o.FixedID()
 	var rayErr error
 	if earlierID != "" {
-		o.EarlierRun, rayErr = r.lookUp(ctx, o.Cluster, earlierID)
+		o.EarlierRun, rayErr = r.lookUp(ctx, o, earlierID)
 	}
 	if fixedID != "" && rayErr == nil {
 		// The twins are read first. One that has ended by then has seen the end of its job.
 		if o.Twins, err = r.twins(ctx, o); err != nil {
 			return err
 		}
-		o.UnderFixedID, rayErr = r.lookUp(ctx, o.Cluster, fixedID)
+		o.UnderFixedID, rayErr = r.lookUp(ctx, o, fixedID)
 	}
 	switch {
 	case rayErr != nil:
@@ -136,9 +136,9 @@ func (r *reconciliation) notePoll(answer lifecycle.Answer, err error) lifecycle.
 }
 
 func (r *reconciliation) lookUp(
-	ctx context.Context, cluster *rayv1.RayCluster, id string,
+	ctx context.Context, o *lifecycle.Observation, id string,
 ) (answer lifecycle.Answer, err error) {
-	err = r.callRay(ctx, cluster, func(at dashboard.Target) error {
+	err = r.callRay(ctx, o, func(at dashboard.Target) error {
 		job, err := r.Ray.Job(ctx, at, id)
 		if !errors.Is(err, dashboard.ErrNotFound) {
 			answer = lifecycle.Answer{Outcome: lifecycle.JobFound, Job: job}
@@ -152,9 +152,9 @@ func (r *reconciliation) lookUp(
 }
 
 func (r *reconciliation) callRay(
-	ctx context.Context, cluster *rayv1.RayCluster, call func(dashboard.Target) error,
+	ctx context.Context, o *lifecycle.Observation, call func(dashboard.Target) error,
 ) error {
-	at, err := r.Memory.access.Target(ctx, &r.Context, cluster)
+	at, err := r.Memory.access.Target(ctx, &r.Context, o.Cluster, o.Head)
 	if err != nil {
 		return err
 	}

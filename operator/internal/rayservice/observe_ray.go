@@ -4,18 +4,14 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
 	"slices"
-	"strconv"
-
-	corev1 "k8s.io/api/core/v1"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/dashboard"
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
 	"github.com/raykeeper/raykeeper/operator/internal/lastwords"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
-	"github.com/raykeeper/raykeeper/operator/internal/podstate"
+	"github.com/raykeeper/raykeeper/operator/internal/rayhead"
 	"github.com/raykeeper/raykeeper/operator/internal/rayservice/rollout"
 	"github.com/raykeeper/raykeeper/operator/internal/rayservice/serveconfig"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
@@ -31,7 +27,7 @@ const (
 // pollServe asks Ray about its applications, unless Ray is not up or is being given time to recover.
 func (r *reconciliation) pollServe(ctx context.Context, seen *rollout.Cluster, objects *clusterObjects) {
 	memory := objects.memory
-	if !rayIsUp(objects.head) {
+	if !rayhead.RayIsUp(objects.head) {
 		headNotReady := obstacle.Newf(rayv1.ReasonPodNotReady, "its head is not ready")
 		seen.Unreachable, memory.lastAnswer = seen.Waiting.Or(headNotReady.Of(rayv1.RayClusterKind, seen.Name())), nil
 		return
@@ -56,25 +52,10 @@ func (r *reconciliation) pollServe(ctx context.Context, seen *rollout.Cluster, o
 	}
 }
 
-// rayIsUp is also true of a head pod that only a dead sidecar keeps unready.
-func rayIsUp(head *corev1.Pod) bool {
-	if head == nil || podstate.Terminating(head) || podstate.Unreported(head) {
-		return false
-	}
-	ray := podstate.Ray(head)
-	containerIsReady := ray != nil && ray.Ready
-	return podstate.Ready(head) || containerIsReady
-}
-
 func (r *reconciliation) askServe(ctx context.Context, objects *clusterObjects) (serve dashboard.Serve, err error) {
-	cluster, head := objects.cluster, objects.head
-	if objects.dashboard, err = objects.memory.access.Target(ctx, &r.Context, cluster); err != nil {
+	objects.dashboard, err = objects.memory.access.Target(ctx, &r.Context, objects.cluster, objects.head)
+	if err != nil {
 		return serve, err
-	}
-	if !podstate.Ready(head) && !render.HeadService(r.Config, cluster).Spec.PublishNotReadyAddresses {
-		// The head's Service leaves the pod out.
-		port := strconv.Itoa(int(render.ListeningDashboardPort(cluster)))
-		objects.dashboard.Address = net.JoinHostPort(head.Status.PodIP, port)
 	}
 	return r.Ray.Serve(ctx, objects.dashboard)
 }

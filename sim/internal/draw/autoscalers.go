@@ -20,6 +20,10 @@ func (d drawing) autoscaledCluster() []subject {
 	lender := d.rayCluster()
 	// Autoscaling excludes a surge.
 	lender.cluster.EnableInTreeAutoscaling, lender.cluster.UpgradeStrategy = new(true), nil
+	if d.oneIn(4) {
+		// Unlike the headless default, such a Service leaves out a head whose autoscaler has exited.
+		lender.cluster.HeadGroupSpec.ServiceType = corev1.ServiceTypeNodePort
+	}
 	if d.oneIn(2) {
 		lender.cluster.HeadGroupSpec.Template.Spec.RestartPolicy = corev1.RestartPolicyNever
 	}

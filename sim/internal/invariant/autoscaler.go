@@ -102,7 +102,6 @@ func (m *Monitor) checkAutoscaler(c *cluster) *Unmet {
 
 func (m *Monitor) keepsHeadWithoutAutoscaler(c *cluster, head *pod) bool {
 	node := m.Ray.NodeOf(head.Pod)
-	// Only a headless Service leads to a head that is not ready.
 	failed, hasFailed := m.rayFailed[headService(c.latest())]
 	cannotBeAsked := !node.Answers() || hasFailed && m.now()-failed < 2*usagePoll
 	return c.mayHaveOnlyOneHead() || cannotBeAsked || node.Session.Busy() || m.isFollowedByAJob(c) ||

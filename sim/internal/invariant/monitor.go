@@ -216,6 +216,9 @@ func (m *Monitor) Called(call host.Call, how scenario.Failure, err error) {
 	switch {
 	case call.Kind == nil && rayIsOutOfReach:
 		m.rayFailed[call.Name], m.requestFailed = m.now(), m.now()
+		if errors.Is(err, ray.ErrNoEndpoint) {
+			m.checkCallWithoutEndpoint(call.Name)
+		}
 	case how != "", apierrors.IsForbidden(err), meta.IsNoMatchError(err):
 		m.requestFailed, m.apiFailed = m.now(), m.now()
 		if c := m.clusterNamed(call.Name); c != nil && call.Kind == kinds.RayCluster && c.gone {

@@ -24,6 +24,8 @@ type pod struct {
 	madeByOperator, leftByKubeRay bool
 	// staged is when it reached its present stage, and formed when it lost the mark of a replica that is being made.
 	staged, formed time.Duration
+	// heldUnready is when another container last became the only reason for which it is not ready.
+	heldUnready time.Duration
 	// replacedAfterFailure means that the operator deleted it when it was dead.
 	replacedAfterFailure bool
 }
@@ -116,6 +118,9 @@ func (m *Monitor) podChanged(commit *apiserver.Commit, obj *corev1.Pod) {
 
 // follow takes a new version of the pod.
 func (p *pod) follow(commit *apiserver.Commit, obj *corev1.Pod) {
+	if rayapi.IsHeldUnready(obj) && !rayapi.IsHeldUnready(p.Pod) {
+		p.heldUnready = commit.At
+	}
 	before, wasForming := p.stage(), p.Annotations[formingAnnotation] != ""
 	if p.Pod = obj; p.stage() != before {
 		p.staged = commit.At

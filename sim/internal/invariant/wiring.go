@@ -4,7 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
 	"github.com/raykeeper/raykeeper/sim/internal/kubelet"
 	"github.com/raykeeper/raykeeper/sim/internal/ray"
 	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
@@ -61,4 +64,24 @@ func isMiswiredByUser(c *cluster, head, worker *pod) bool {
 		portChanged := v.Spec.HeadGroupSpec.RayStartParams["port"] != latest.Spec.HeadGroupSpec.RayStartParams["port"]
 		return namesAddress || portChanged || headService(v) != headService(latest)
 	})
+}
+
+// checkCallWithoutEndpoint blames the operator for calling a Service that leaves out a head whose Ray would answer.
+// Every other check takes a failed call for an excuse.
+func (m *Monitor) checkCallWithoutEndpoint(name string) {
+	service := apiserver.Find[*corev1.Service](m.API, name)
+	if service == nil || service.Spec.PublishNotReadyAddresses {
+		return
+	}
+	isLeftOut := func(p *pod) bool {
+		// The cluster's status, which names the head, may be as late as the operator's requests.
+		isKnown := max(p.heldUnready, m.apiFailed, m.hindered)+patience < m.horizon()
+		return p.usable() && rayapi.IsHeldUnready(p.Pod) && isKnown && !m.Kubelet.IsLost(p.Pod) && m.healed < p.heldUnready
+	}
+	for _, c := range m.clusters.all {
+		if !c.deleted() && headService(c.latest()) == name && len(c.heads(isLeftOut)) > 0 {
+			m.failf(TrueVerdict, "the operator asks Ray through Service %s, which leaves out the head of raycluster/%s",
+				name, c.name())
+		}
+	}
 }

@@ -437,3 +437,7 @@
   scenario: lost-node-rolls-out-no-aborted-spec
   edits:
     - {file: internal/rayservice/execute_clusters.go, replace: "if !plan.Active.Match.Fits {", with: "if plan.Active.Match.Fits {"}
+- name: unready-head-asked-through-its-service
+  scenario: live-job-outlives-its-autoscaler
+  edits:
+    - {file: internal/rayhead/rayhead.go, replace: "isUpButUnready := RayIsUp(head)", with: "isUpButUnready := c == nil && RayIsUp(head)"}

@@ -2,6 +2,7 @@ package ray
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -15,6 +16,9 @@ import (
 
 // ErrSilent means that nothing answers at all, so that the caller waits for its timeout.
 var ErrSilent = fmt.Errorf("%w: no answer", dashboard.ErrUnreachable)
+
+// ErrNoEndpoint means that a Service leads to no pod.
+var ErrNoEndpoint = errors.New("does not resolve")
 
 var errRefusedConnection = fmt.Errorf("%w: connect: %w", dashboard.ErrUnreachable, syscall.ECONNREFUSED)
 
@@ -45,7 +49,7 @@ func (m *Model) Connect(hostPort string, caller Caller) (Dashboard, error) {
 	addresses, port := m.network.Dial(hostPort)
 	if len(addresses) == 0 {
 		service, _, _ := strings.Cut(hostPort, ".")
-		return Dashboard{}, fmt.Errorf("%w: the name %s does not resolve", dashboard.ErrUnreachable, service)
+		return Dashboard{}, fmt.Errorf("%w: the name %s %w", dashboard.ErrUnreachable, service, ErrNoEndpoint)
 	}
 	address := addresses[0]
 	if len(addresses) > 1 {

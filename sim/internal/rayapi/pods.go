@@ -53,6 +53,19 @@ func IsReady(pod *corev1.Pod) bool {
 	return false
 }
 
+// IsHeldUnready reports whether Ray's container is ready, and another one is not.
+func IsHeldUnready(pod *corev1.Pod) bool {
+	rayIsReady, othersAreReady := false, true
+	for i := range pod.Status.ContainerStatuses {
+		if status := &pod.Status.ContainerStatuses[i]; status.Name == Main(pod).Name {
+			rayIsReady = status.Ready
+		} else {
+			othersAreReady = othersAreReady && status.Ready
+		}
+	}
+	return rayIsReady && !othersAreReady
+}
+
 // IsDead reports whether a pod shows that its Ray container will never run again.
 func IsDead(pod *corev1.Pod) bool {
 	if HasEnded(pod) {
