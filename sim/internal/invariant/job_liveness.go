@@ -268,7 +268,13 @@ func (m *Monitor) gaveUpStopping(j *job, a *attempt) bool {
 // timersOf lists the times at which a version of a job asks for something to happen.
 func (m *Monitor) timersOf(v *rayv1.RayJob) []time.Duration {
 	if isUnderWay(v.Status.JobDeploymentStatus) {
-		return []time.Duration{dueAfter(&v.Status, v.Spec.ActiveDeadlineSeconds), firstDeadline(&v.Status, &v.Spec)}
+		timers := []time.Duration{dueAfter(&v.Status, v.Spec.ActiveDeadlineSeconds), firstDeadline(&v.Status, &v.Spec)}
+		for _, rule := range rulesOf(&v.Spec) {
+			if held := v.Status.HeldUp; held != nil && rule.AfterSeconds != nil {
+				timers = append(timers, elapsed(held.Since)+seconds(*rule.AfterSeconds))
+			}
+		}
+		return timers
 	}
 	submitterEnds := kernel.Forever
 	if v.Status.EndTime != nil {
