@@ -32,6 +32,16 @@ func Ready(pod *corev1.Pod) bool {
 		ready.Status == corev1.ConditionTrue
 }
 
+// RayIsUp is also true of a pod that only another container, such as a dead sidecar, keeps unready. The pod may be nil.
+func RayIsUp(pod *corev1.Pod) bool {
+	if pod == nil || Terminating(pod) || Unreported(pod) {
+		return false
+	}
+	ray := Ray(pod)
+	containerIsReady := ray != nil && ray.Ready
+	return Ready(pod) || containerIsReady
+}
+
 // Unreported reports whether a pod's node has gone silent. The control plane then marks the pod unready,
 // and leaves its containers as the kubelet last described them.
 func Unreported(pod *corev1.Pod) bool {

@@ -46,23 +46,13 @@ type Access struct {
 	target     dashboard.Target
 }
 
-// RayIsUp is also true of a head pod that only another container, such as a dead sidecar, keeps unready.
-func RayIsUp(head *corev1.Pod) bool {
-	if head == nil || podstate.Terminating(head) || podstate.Unreported(head) {
-		return false
-	}
-	ray := podstate.Ray(head)
-	containerIsReady := ray != nil && ray.Ready
-	return podstate.Ready(head) || containerIsReady
-}
-
 // Target returns the dashboard of a cluster, whose head may be nil. It names the head's own address if Ray is up in a
 // pod that the head Service leaves out.
 func (a *Access) Target(
 	ctx context.Context, c *reconciler.Context, cluster *rayv1.RayCluster, head *corev1.Pod,
 ) (dashboard.Target, error) {
 	at, err := a.behindService(ctx, c, cluster)
-	isUpButUnready := RayIsUp(head) && !podstate.Ready(head)
+	isUpButUnready := podstate.RayIsUp(head) && !podstate.Ready(head)
 	if err == nil && isUpButUnready && !render.HeadService(c.Config, cluster).Spec.PublishNotReadyAddresses {
 		at.Pod = head.Name
 		at.Address = net.JoinHostPort(head.Status.PodIP, strconv.Itoa(int(render.ListeningDashboardPort(cluster))))

@@ -62,7 +62,7 @@ func (r *reconciliation) observeSession(ctx context.Context, o *lifecycle.Observ
 		return nil
 	}
 	live, err := rayhead.Pod(ctx, &r.Context, r.API.Live, o.Head.Name)
-	if live == nil || !podstate.Ready(live) || lifecycle.RunOf(live) != lifecycle.RunOf(o.Head) {
+	if !podstate.RayIsUp(live) || lifecycle.RunOf(live) != lifecycle.RunOf(o.Head) {
 		r.RequeueAfter(rayhead.PollInterval)
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/raykeeper/raykeeper/operator/internal/conditions"
 	"github.com/raykeeper/raykeeper/operator/internal/lastwords"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
-	"github.com/raykeeper/raykeeper/operator/internal/rayhead"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 	"github.com/raykeeper/raykeeper/operator/internal/rayservice/rollout"
 	"github.com/raykeeper/raykeeper/operator/internal/rayservice/serveconfig"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
@@ -27,7 +27,7 @@ const (
 // pollServe asks Ray about its applications, unless Ray is not up or is being given time to recover.
 func (r *reconciliation) pollServe(ctx context.Context, seen *rollout.Cluster, objects *clusterObjects) {
 	memory := objects.memory
-	if !rayhead.RayIsUp(objects.head) {
+	if !podstate.RayIsUp(objects.head) {
 		headNotReady := obstacle.Newf(rayv1.ReasonPodNotReady, "its head is not ready")
 		seen.Unreachable, memory.lastAnswer = seen.Waiting.Or(headNotReady.Of(rayv1.RayClusterKind, seen.Name())), nil
 		return

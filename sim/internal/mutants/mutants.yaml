@@ -440,4 +440,4 @@
 - name: unready-head-asked-through-its-service
   scenario: live-job-outlives-its-autoscaler
   edits:
-    - {file: internal/rayhead/rayhead.go, replace: "isUpButUnready := RayIsUp(head)", with: "isUpButUnready := c == nil && RayIsUp(head)"}
+    - {file: internal/rayhead/rayhead.go, replace: "isUpButUnready := podstate.RayIsUp(head)", with: "isUpButUnready := c == nil && podstate.RayIsUp(head)"}

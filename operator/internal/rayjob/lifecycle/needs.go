@@ -143,7 +143,7 @@ func (o *Observation) hasFailedInRay() bool {
 
 // NeedsSession reports whether the running head is about to be put on record.
 func (o *Observation) NeedsSession() bool {
-	if o.phase() != underWay || o.Mode == rayv1.SidecarMode || o.Head == nil || !podstate.Ready(o.Head) {
+	if o.phase() != underWay || o.Mode == rayv1.SidecarMode || !podstate.RayIsUp(o.Head) {
 		return false
 	}
 	return o.IsAboutToSubmit() || o.hasUnrecordedHead()
