@@ -103,7 +103,7 @@ func (m *Monitor) auditServeCluster(s *service, c *cluster, says *rayv1.ServeClu
 	}
 	of := " of " + c.name()
 	claim(status, "rayClusterStatus.head"+of, says.RayClusterStatus.Head, c.latest().Status.Head)
-	if m.isIncremental(s.latest()) && m.routeOf(s) != nil && s.shares[c] > 0 {
+	if m.isIncremental(s.latest()) && m.routeOf(s) != nil && !s.deleted() {
 		claim(status, "trafficRoutedPercent"+of, ptr.Deref(says.TrafficRoutedPercent, 0), s.shares[c])
 	}
 	if !m.isPolled(c) {

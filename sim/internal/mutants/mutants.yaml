@@ -441,3 +441,11 @@
   scenario: live-job-outlives-its-autoscaler
   edits:
     - {file: internal/rayhead/rayhead.go, replace: "isUpButUnready := podstate.RayIsUp(head)", with: "isUpButUnready := c == nil && podstate.RayIsUp(head)"}
+- name: dropped-cluster-keeps-its-percentage
+  scenario: deleted-canary-shows-no-traffic
+  edits:
+    - {file: internal/rayservice/rollout/status.go, replace: "hasLeftRoute := len(traffic.Weights) > 0 &&", with: "hasLeftRoute := len(traffic.Weights) > 2 &&"}
+- name: unready-new-head-is-not-followed
+  scenario: redis-new-head-without-autoscaler
+  edits:
+    - {file: internal/rayjob/lifecycle/needs.go, replace: "!podstate.RayIsUp(o.Head)", with: "o.Head == nil || !podstate.Ready(o.Head)"}

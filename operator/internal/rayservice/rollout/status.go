@@ -114,15 +114,17 @@ func (r *result) recordTraffic(status *rayv1.ServeClusterStatus) {
 	if traffic.Resize.Cluster == status.RayClusterName {
 		status.TargetCapacity = new(traffic.Resize.Capacity)
 	}
-	for _, weight := range traffic.Weights {
-		if weight.Cluster != status.RayClusterName {
-			continue
-		}
-		if ptr.Deref(status.TrafficRoutedPercent, 0) != weight.Percent {
-			status.LastTrafficMigratedTime = timing.Timestamp(cmp.Or(r.outcome.TrafficAppliedAt, r.Now))
-		}
-		status.TrafficRoutedPercent = new(weight.Percent)
+	var percent int32
+	at := slices.IndexFunc(traffic.Weights, func(weight Weight) bool { return weight.Cluster == status.RayClusterName })
+	if at >= 0 {
+		percent = traffic.Weights[at].Percent
+	} else if hasLeftRoute := len(traffic.Weights) > 0 && status.TrafficRoutedPercent != nil; !hasLeftRoute {
+		return
 	}
+	if ptr.Deref(status.TrafficRoutedPercent, 0) != percent {
+		status.LastTrafficMigratedTime = timing.Timestamp(cmp.Or(r.outcome.TrafficAppliedAt, r.Now))
+	}
+	status.TrafficRoutedPercent = &percent
 }
 
 // usesRoute reports whether clients come through a route, now that the plan has been carried out.
