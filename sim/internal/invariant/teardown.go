@@ -103,14 +103,14 @@ func (m *Monitor) wasIssuedTooLate(obj client.Object) bool {
 
 // isRetained reports whether an object is the claim of a cluster whose spec has asked for it to be kept.
 func (m *Monitor) isRetained(obj client.Object) bool {
-	c := m.clusterNamed(obj.GetLabels()[rayapi.ClusterLabel])
-	if kinds.Of(obj) != kinds.Claim || c == nil {
-		return false
-	}
-	return c.was(0, func(v *rayv1.RayCluster) bool {
+	retains := func(v *rayv1.RayCluster) bool {
 		options := v.Spec.GcsFaultToleranceOptions
 		return options != nil && options.Storage != nil &&
 			ptr.Deref(options.Storage.DeletionPolicy, "") == rayv1.GcsStorageRetain
+	}
+	// A later cluster of the same name may have no use for the claim.
+	return kinds.Of(obj) == kinds.Claim && slices.ContainsFunc(m.clusters.all, func(c *cluster) bool {
+		return c.name() == obj.GetLabels()[rayapi.ClusterLabel] && c.was(0, retains)
 	})
 }
 
