@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/rayapi"
 )
 
 // This file finds the valid specs that cannot work as they ask, which no story uses.
@@ -25,15 +26,7 @@ func meetsItsOwnRecord(obj client.Object) bool {
 
 // switchesOffItsToken finds a spec that contradicts itself, of which the operator only warns.
 func switchesOffItsToken(obj client.Object) bool {
-	var spec *rayv1.RayClusterSpec
-	switch obj := obj.(type) {
-	case *rayv1.RayCluster:
-		spec = &obj.Spec
-	case *rayv1.RayJob:
-		spec = obj.Spec.RayClusterSpec
-	case *rayv1.RayService:
-		spec = &obj.Spec.RayClusterSpec
-	}
+	spec := rayapi.ClusterSpec(obj)
 	setsMode := func(template corev1.PodTemplateSpec) bool {
 		return slices.ContainsFunc(template.Spec.Containers[0].Env, func(variable corev1.EnvVar) bool {
 			return variable.Name == "RAY_AUTH_MODE"
