@@ -53,7 +53,7 @@ var Exemptions = []Allowance{
 	{FailingPods, BoundedChurn, "Writes about a cluster whose own pods keep failing, and about its job or service"},
 	{TimerDue, BoundedChurn, "Writes about a job or service whose own deadline, TTL or timeout has just passed"},
 	{PruningProbe, BoundedChurn, "After a restart, a status write that KubeRay's CRDs prune to no change"},
-	{DeletedWithoutFinalizer, Stopped, "A driver whose job the user deleted just after removing its finalizer"},
+	{DeletedWithoutFinalizer, Stopped, "A driver whose job went just after, or because, the user removed its finalizer"},
 	{RayOutOfReach, Stopped, "A driver whose own Ray could not be reached, if its job says so or has gone"},
 	{CutOffDriver, OneRun, "Giving up on, and retrying, a job whose head or driver runs on in a partition"},
 	{ForeignFinalizer, DeletionEnds, "An object that waits for somebody else's finalizer, and what it owns"},

@@ -70,6 +70,15 @@ func isUnderWay(state rayv1.JobDeploymentStatus) bool {
 		state == rayv1.JobDeploymentRunning
 }
 
+// dropsFinalizer also covers the last finalizer of an object that is being deleted, which goes with it.
+func dropsFinalizer(commit *apiserver.Commit) bool {
+	if commit.Old == nil {
+		return false
+	}
+	had := len(commit.Old.GetFinalizers())
+	return commit.New == nil && had > 0 || commit.New != nil && len(commit.New.GetFinalizers()) < had
+}
+
 func (m *Monitor) jobChanged(commit *apiserver.Commit, obj *rayv1.RayJob) {
 	if commit.Old == nil {
 		m.jobs.add(obj.UID, &job{finalizerDropped: never})
@@ -86,7 +95,7 @@ func (m *Monitor) jobChanged(commit *apiserver.Commit, obj *rayv1.RayJob) {
 	switch {
 	case commit.Actor == apiserver.KubeRay && isFinal(obj.Status.JobDeploymentStatus):
 		j.leftByKubeRay = obj.Generation
-	case commit.Actor == apiserver.User && commit.Old != nil && len(obj.Finalizers) < len(commit.Old.GetFinalizers()):
+	case commit.Actor == apiserver.User && dropsFinalizer(commit):
 		j.finalizerDropped = m.now()
 	case commit.Actor != apiserver.Operator:
 	case commit.Old == nil:
