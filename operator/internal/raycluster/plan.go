@@ -157,7 +157,7 @@ func (n *plan) changesPods() bool {
 func (n *plan) needsLiveView(s *situation) bool {
 	missesOnlyHead := s.headIsIrreplaceable() && s.head() == nil
 	reliesOnAbsence := n.creates() || n.concludesSuspension || missesOnlyHead
-	mayMissPods := reliesOnAbsence && !s.view.Complete
+	mayMissPods := reliesOnAbsence && (!s.view.Complete || s.mayInheritPods)
 	createsOnlyHead := n.createHead && s.hasSingleHead()
 	return len(n.deletions) > 0 || mayMissPods || createsOnlyHead
 }

@@ -34,6 +34,8 @@ type situation struct {
 	workers map[string][]*corev1.Pod
 	// predecessor is the head of an earlier cluster of this name. The head Service would select it too.
 	predecessor *corev1.Pod
+	// mayInheritPods means that such a cluster owns a pod which is not being deleted, and may have orphaned it since.
+	mayInheritPods bool
 	// replaceAt says when each dead pod may be replaced.
 	replaceAt map[types.UID]time.Time
 	// lastFailures says, by group, why a worker last died.
@@ -63,6 +65,7 @@ func newSituation(
 			if podstate.IsHead(pod) {
 				s.predecessor = pod
 			}
+			s.mayInheritPods = s.mayInheritPods || !podstate.Terminating(pod)
 			continue
 		}
 		s.own = append(s.own, pod)

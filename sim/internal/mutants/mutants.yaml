@@ -449,3 +449,7 @@
   scenario: redis-new-head-without-autoscaler
   edits:
     - {file: internal/rayjob/lifecycle/needs.go, replace: "!podstate.RayIsUp(o.Head)", with: "o.Head == nil || !podstate.Ready(o.Head)"}
+- name: cached-owner-is-trusted
+  scenario: orphaned-cluster-is-applied-at-once
+  edits:
+    - {file: internal/raycluster/plan.go, replace: "(!s.view.Complete || s.mayInheritPods)", with: "!s.view.Complete"}
