@@ -141,7 +141,9 @@ var errOrphaned = errors.New("the cluster's dependents have been orphaned")
 
 // checkNotOrphaned goes by the pods, since the garbage collector removes its finalizer as soon as it has orphaned them.
 func checkNotOrphaned(s *situation) error {
-	if len(s.heads) > 0 && replica(s.own).all(isOwnerless) {
+	// Workers that are all on their way out, without a head, may be the rest of this operator's own deletion.
+	hasPodToKeep := len(s.heads) > 0 || !replica(s.own).all(podstate.Terminating)
+	if hasPodToKeep && replica(s.own).all(isOwnerless) {
 		return errOrphaned
 	}
 	return nil
