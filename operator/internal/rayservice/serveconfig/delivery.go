@@ -1,6 +1,7 @@
 package serveconfig
 
 import (
+	"bytes"
 	"time"
 
 	"k8s.io/utils/ptr"
@@ -78,6 +79,10 @@ func (d *Delivery) Next() Step {
 		return Step{Action: Record, History: settled}
 	case d.History.Shows(d.Wanted) && !d.headHasForgotten() && !d.capacityDiffers() && !d.wasOverwritten():
 		return Step{Action: None}
+	case d.onlyIdleBoundsDiffer():
+		restated := d.History
+		restated.Accepted = d.Wanted.Text
+		return Step{Action: Record, History: restated}
 	}
 	if until := d.earliestSend(); d.Now.Before(until) {
 		return Step{Action: Wait, Until: until}
@@ -98,6 +103,21 @@ func (d *Delivery) beginHistory() (Step, bool) {
 		// Only Ray knows the config that KubeRay sent. It stays in force if the wanted one is refused.
 		return Step{Action: Record, History: History{Accepted: d.Ray.asConfig(d.reportedOwnCapacity())}}, true
 	}
+}
+
+// onlyIdleBoundsDiffer reports whether the wanted config has other bounds than the accepted one, yet gives Ray the same
+// limits. Sending it would only restart the deployment of its applications.
+func (d *Delivery) onlyIdleBoundsDiffer() bool {
+	if d.History.Sending != "" || d.History.Shows(d.Wanted) {
+		return false
+	}
+	accepted := Parse(d.History.Accepted)
+	if accepted.Written() != d.Wanted.Written() {
+		return false
+	}
+	has, hasErr := accepted.Body(nil)
+	wants, wantsErr := d.Wanted.Body(nil)
+	return hasErr == nil && wantsErr == nil && bytes.Equal(has, wants)
 }
 
 func (d *Delivery) rayShowsWanted() bool {

@@ -17,6 +17,11 @@ const (
 	v2       = "applications: [{import_path: 'v2:app', name: a}]"
 	v2Half   = v2 + "\ntarget_capacity: 50"
 	v2Logged = v2 + "\nlogging_config: {log_level: DEBUG}"
+
+	scaled = "applications: [{name: a, import_path: 'v2:app', " +
+		"deployments: [{name: D, autoscaling_config: {min_replicas: 3, max_replicas: 6}}]}]"
+	idleBound   = "\n# raykeeper.io/bounds: " + `[{"application":"a","deployment":"D","min":3}]`
+	narrowBound = "\n# raykeeper.io/bounds: " + `[{"application":"a","deployment":"D","min":5}]`
 )
 
 var now = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
@@ -76,6 +81,14 @@ func TestTheNextStepOfADelivery(t *testing.T) {
 		{
 			rule: "a first config waits for a capacity", wanted: v2, capacity: new(int32(0)), ray: empty,
 			want: Step{Action: Wait},
+		},
+		{
+			rule: "a bound that narrows nothing is only recorded", wanted: scaled + idleBound, history: has(scaled),
+			ray: runs("v2"), want: record(scaled + idleBound),
+		},
+		{
+			rule: "a bound that narrows is sent", wanted: scaled + narrowBound, history: has(scaled + idleBound),
+			ray: runs("v2"), want: send(between(scaled+idleBound, scaled+narrowBound)),
 		},
 		{rule: "an import is not interrupted", wanted: v2, history: has(v2), ray: runs("v2"), want: done},
 		{rule: "an edit is sent", wanted: v2, history: has(v1), ray: runs("v1"), want: send(between(v1, v2))},
