@@ -162,8 +162,12 @@ func (m *Monitor) serviceChanged(commit *apiserver.Commit, obj *rayv1.RayService
 	}
 }
 
-// checkServingIsGivenUp wants the strategy Recreate to stop no cluster for a Serve config that cannot even be read.
+// checkServingIsGivenUp wants no cluster stopped for a successor whose Serve config cannot even be read.
 func (m *Monitor) checkServingIsGivenUp(s *service, old, obj *rayv1.RayService) {
+	if next := s.clusterNamed(obj.Status.PendingServiceStatus.RayClusterName); next != nil && next.isReplacement() {
+		// It gets the config of the cluster that it replaces.
+		return
+	}
 	active := s.clusterNamed(old.Status.ActiveServiceStatus.RayClusterName)
 	givesCause := func(v *rayv1.RayService) bool { return s.declared(v).isYAML || wantsNoCluster(v) || isHeld(v) }
 	if active != nil && obj.Status.ActiveServiceStatus.RayClusterName == "" && !s.was(m.horizon(), givesCause) {

@@ -72,7 +72,9 @@ func (o *Observation) leavesAtOnce(chosen *clusters) bool {
 // from starting. Workers that fail on live nodes tell that from a control plane which has lost sight of every node.
 func (o *Observation) takesUpRoomInVain(active, pending *Cluster) bool {
 	isDead := active.HeadNode == NodeLost && active.ReadyPod == "" && active.Workers.FailWithoutHead
-	return isDead && pending.Exists() && LacksRoom(pending.Waiting.Reason) && !o.lacksConfigOf(active, pending)
+	// The node may yet return, and a successor without a Serve config is known never to serve.
+	hasNoConfig := pending.Marks.Replaces == "" && o.Spec.Serve.Err != nil || o.lacksConfigOf(active, pending)
+	return isDead && pending.Exists() && LacksRoom(pending.Waiting.Reason) && !hasNoConfig
 }
 
 // LacksRoom reports whether the reason for which a cluster waits can be mended by another one giving up its pods.
