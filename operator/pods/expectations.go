@@ -21,9 +21,6 @@ import (
 // Patience is how long a Runtime waits for the cache to confirm a view before List asks the API server.
 const Patience = overlay.Patience
 
-// maxTimeInFlight is the longest that an API server works on a request whose caller has given up.
-const maxTimeInFlight = time.Minute
-
 // expectations is what is known about one cluster's pods beyond what the cache shows.
 type expectations struct {
 	// recent is never expired: forgetting a pod that the cache lacks would have it made twice. An entry that the
@@ -93,7 +90,7 @@ func (e *expectations) created(pod *corev1.Pod, err error, sent, now time.Time) 
 	e.complete = false
 	// The create of a pod with a fixed name can simply be repeated.
 	if apiwrite.MayBeInFlight(err) && pod.GenerateName != "" {
-		e.inFlight = append(e.inFlight, createInFlight{slotOf(pod), pod.Name, sent.Add(maxTimeInFlight), err})
+		e.inFlight = append(e.inFlight, createInFlight{slotOf(pod), pod.Name, sent.Add(apiwrite.MaxTimeInFlight), err})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"net"
 	"net/http"
 	"syscall"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,6 +25,9 @@ func Refused(err error) bool {
 	code := status.Status().Code
 	return code >= http.StatusBadRequest && code < http.StatusInternalServerError && code != http.StatusRequestTimeout
 }
+
+// MaxTimeInFlight is the longest that an API server works on a request whose caller has given up.
+const MaxTimeInFlight = time.Minute
 
 // MayBeInFlight reports whether a write that failed with err may still be applied: no answer came, or only that
 // time had run out.

@@ -11,9 +11,11 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/apiwrite"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/reconciler"
 	"github.com/raykeeper/raykeeper/operator/internal/render"
@@ -24,6 +26,8 @@ import (
 type Memory struct {
 	// settled holds the objects that were last found as wanted, by Go type and name.
 	settled map[string]settlement
+	// inDoubtUntil is the last moment at which a request that timed out may still take effect.
+	inDoubtUntil time.Time
 	// certificates is the last thing announced about them.
 	certificates reconciler.EventReason
 	// expiring holds the end of each certificate that has been warned of.
@@ -107,6 +111,9 @@ func (k *keeper) note(blocksPods bool, err error) {
 		return
 	}
 	k.errs = append(k.errs, err)
+	if ranOutOfTime(err) {
+		k.memory.inDoubtUntil = k.Now().Add(apiwrite.MaxTimeInFlight)
+	}
 	found := obstacle.FromError(err)
 	if blocksPods && k.mayCreatePods {
 		// A conflict is no obstacle to report, yet the object is still not known to be there.
@@ -114,4 +121,8 @@ func (k *keeper) note(blocksPods bool, err error) {
 	} else {
 		k.Unapplied = k.Unapplied.Or(found)
 	}
+}
+
+func ranOutOfTime(err error) bool {
+	return apierrors.IsTimeout(err) || apierrors.IsServerTimeout(err) || errors.Is(err, context.DeadlineExceeded)
 }

@@ -28,7 +28,8 @@ func unlessSettled[State any](k *keeper, obj client.Object, wanted State, reach 
 	}
 	delete(k.memory.settled, key)
 	k.awaitsAdoption = false
-	if !reach() || k.awaitsAdoption {
+	// No watch tells of a late request that undoes what has been reached, so the object is looked at again after that.
+	if !reach() || k.awaitsAdoption || !k.Reached(k.memory.inDoubtUntil) {
 		return
 	}
 	if k.memory.settled == nil {
