@@ -98,10 +98,14 @@ func (g *groupPlan) shrink(limit int) {
 
 func (g *groupPlan) grow(limit int) {
 	var vacancies []vacancy
-	current := 0
+	current, room := 0, limit-len(g.staying)
+	if !g.replacesWhileDraining() {
+		room -= len(g.leaving)
+	}
+	awaitsRoom := room < 0 && len(g.leaving) > 0
 	for _, r := range g.staying {
 		switch {
-		case len(r) < g.hosts && !r.has(podstate.Dead):
+		case len(r) < g.hosts && !r.has(podstate.Dead) && !awaitsRoom:
 			vacancies = append(vacancies, r.vacancy(g.hosts))
 		case len(r) == g.hosts && r.has(isForming):
 			g.formed = append(g.formed, slices.DeleteFunc(slices.Clone(r), func(pod *corev1.Pod) bool {
@@ -111,10 +115,6 @@ func (g *groupPlan) grow(limit int) {
 		if limit == g.wanted || !r.has(g.s.outdated) {
 			current++
 		}
-	}
-	room := limit - len(g.staying)
-	if !g.replacesWhileDraining() {
-		room -= len(g.leaving)
 	}
 	lacking := min(g.wanted-current, room, max(batchFor(len(g.staying)*g.hosts)/g.hosts, 1))
 	for _, index := range g.freeIndices(lacking) {
