@@ -119,6 +119,12 @@ func hasUnseenOrphans(ctx context.Context, p *reconciliation, s *situation) (boo
 // the next head would start without Ray's state, and the cleanup would leave the keys behind.
 func recordInheritedStorage(ctx context.Context, p *reconciliation, s *situation) error {
 	head, own := s.head(), string(p.Object.UID)
+	recorded, isRecorded := p.Object.Annotations[render.InheritedNamespaceAnnotation]
+	if isRecorded {
+		p.Memory.inheritedStorage = recorded
+	} else if p.Memory.inheritedStorage != "" {
+		return p.Annotate(ctx, render.InheritedNamespaceAnnotation, p.Memory.inheritedStorage)
+	}
 	if head == nil || render.StorageNamespace(p.Object) != own {
 		return nil
 	}

@@ -32,10 +32,13 @@ type reconciliation = reconciler.Reconciliation[*rayv1.RayCluster, rayv1.RayClus
 type memory struct {
 	// hasNoOrphans means that a reconcile has looked for a predecessor's children, and found none.
 	hasNoOrphans bool
-	intent       reconciler.Derived[*intent]
-	failures     failures
-	refusals     refusals
-	integration  integration.Memory
+	// inheritedStorage is the last value seen of that annotation, which `kubectl replace` drops.
+	inheritedStorage string
+
+	intent      reconciler.Derived[*intent]
+	failures    failures
+	refusals    refusals
+	integration integration.Memory
 	// formed holds the pods whose forming mark has been dropped, until the cache shows that.
 	formed    map[types.UID]bool
 	throttle  throttle
