@@ -217,12 +217,12 @@ func (j *job) wentUnguarded() bool {
 	return len(j.latest().Finalizers) == 0
 }
 
-// orphanedItsSidecar reports whether a run was submitted by a pod that the user had kept when deleting its job.
-func (j *job) orphanedItsSidecar(run *ray.Job) bool {
+// orphanedItsSubmitter reports whether a run was submitted by a pod that the user had kept when deleting its job.
+func (j *job) orphanedItsSubmitter(run *ray.Job) bool {
 	isOrphaning := func(v *rayv1.RayJob) bool { return slices.Contains(v.Finalizers, metav1.FinalizerOrphanDependents) }
 	lastSeen := kernel.Epoch.Add(j.times[len(j.times)-1])
-	return j.gone && j.was(0, isOrphaning) && j.latest().Spec.Mode() == rayv1.SidecarMode &&
-		run.Record.StartTime.After(lastSeen)
+	hadSubmitter := j.latest().Spec.Mode() == rayv1.SidecarMode || j.latest().Spec.Mode() == rayv1.K8sJobMode
+	return j.gone && j.was(0, isOrphaning) && hadSubmitter && run.Record.StartTime.After(lastSeen)
 }
 
 // checkDrivers wants no entrypoint running for an attempt that is over, unless Ray could not be told.
@@ -237,7 +237,7 @@ func (m *Monitor) checkDrivers(j *job) *Unmet {
 			isAbandoned := run.Running() && owner == j && latest.isOver
 			if isAbandoned && !m.exempt(DeletedWithoutFinalizer, j.wentUnguarded()) &&
 				!m.exempt(RayOutOfReach, m.gaveUpStopping(j, a)) && !m.exempt(HeldByTakeover, j.isAsKubeRayLeftIt()) &&
-				!m.exempt(Orphaned, m.runsOnOrphans(run) || j.orphanedItsSidecar(run)) {
+				!m.exempt(Orphaned, m.runsOnOrphans(run) || j.orphanedItsSubmitter(run)) {
 				return unmet(Stopped, "the entrypoint of rayjob/%s is still running, although that attempt is over", j.name())
 			}
 		}

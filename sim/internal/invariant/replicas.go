@@ -149,7 +149,8 @@ func (m *Monitor) checkOverlap(c *cluster, p *pod) {
 func (c *cluster) needsRecreation(origin, v *rayv1.RayCluster) bool {
 	switch strategyOf(&v.Spec) {
 	case rayv1.ClusterUpgradeRecreate:
-		return !c.revisionOf(origin).sameAs(c.revisionOf(v))
+		// Only headPod tells of options that were added empty.
+		return !c.revisionOf(origin).sameAs(c.revisionOf(v)) || c.revisionOf(origin).headPod != c.revisionOf(v).headPod
 	case rayv1.ClusterUpgradeRollingUpdate:
 		return c.revisionOf(origin).headPod != c.revisionOf(v).headPod
 	default:
