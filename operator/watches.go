@@ -1,6 +1,8 @@
 package operator
 
 import (
+	"cmp"
+
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -21,8 +23,12 @@ func clusterWatches(gates config.Gates) []Watch {
 	// The label comes first, because a retained claim has no owner, and because the children of an earlier cluster of
 	// the same name are in the way until they go.
 	ofCluster := func(obj client.Object) []types.NamespacedName {
-		if name := obj.GetLabels()[rayv1.ClusterLabel]; name != "" {
+		labels := obj.GetLabels()
+		if name := cmp.Or(labels[rayv1.ClusterLabel], labels[rayv1.HeadlessServiceLabel]); name != "" {
 			return named(obj, name)
+		}
+		if labels[rayv1.OriginKindLabel] == rayv1.RayClusterKind {
+			return named(obj, labels[rayv1.OriginNameLabel])
 		}
 		return controllerOfKind(rayv1.RayClusterKind)(obj)
 	}
