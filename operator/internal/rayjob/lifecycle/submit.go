@@ -119,11 +119,15 @@ func (d *decision) submit(address string) {
 		d.wait(rayv1.ReasonValidationFailed, "%s", d.Faults)
 		return
 	}
-	if d.Record.Foreign {
-		// The job that was to be followed has gone, so the one that follows is this RayJob's own.
-		own := *d.Record
-		own.Foreign = false
-		d.store(own)
+	// A job that was to be followed has gone, so the one that follows is this RayJob's own.
+	record := *d.Record
+	record.Foreign = false
+	if record.FirstHeadIP != "" && d.Head != nil && d.Head.Status.PodIP != "" {
+		// The recorded head may have been replaced before it got the job.
+		record.FirstHeadIP = d.Head.Status.PodIP
+	}
+	if record != *d.Record {
+		d.store(record)
 	}
 	if d.Mode == rayv1.HTTPMode {
 		d.submitOverHTTP()
