@@ -2,6 +2,7 @@ package lastwords
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -26,21 +27,25 @@ func Hider(spec string) func(text string) string {
 }
 
 // OfFailedJob returns Ray's message about a job in a form that is safe to show. The first line is Ray's own, and any
-// further ones are the driver's log. The head may be nil.
+// further ones are the driver's log. The head may be nil. An error means that asking again may give the log, on which
+// the job's cause and its failurePolicy depend.
 func OfFailedJob(
 	ctx context.Context, c *reconciler.Context, job *rayv1.RayJob, cluster *rayv1.RayCluster, head *corev1.Pod,
 	message string,
-) string {
+) (string, error) {
 	spec := job.Spec.Entrypoint + "\n" + job.Spec.RuntimeEnvYAML
 	headline, log, _ := strings.Cut(message, "\n")
 	if strings.TrimSpace(log) == "" {
-		return WithoutCredentials(message, spec)
+		return WithoutCredentials(message, spec), nil
 	}
-	secrets, err := secretsOfCluster(ctx, c, cluster, head)
-	if err != nil {
-		return WithoutCredentials(headline, spec) + logWithheld
+	switch secrets, err := secretsOfCluster(ctx, c, cluster, head); {
+	case err == nil:
+		return redact(message, append(secrets, credentialsIn(spec)...)), nil
+	case isLasting(err):
+		return WithoutCredentials(headline, spec) + logWithheld, nil
+	default:
+		return "", fmt.Errorf("reading what has to be kept out of the job's message: %w", err)
 	}
-	return redact(message, append(secrets, credentialsIn(spec)...))
 }
 
 // secretsOfCluster covers the workers too, since a driver may run on one and prints what its tasks print.

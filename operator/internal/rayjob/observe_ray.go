@@ -29,7 +29,11 @@ func (r *reconciliation) observeJobInRay(ctx context.Context, o *lifecycle.Obser
 		err = errAnotherHead
 	}
 	if answer.Job.Status == rayv1.JobStatusFailed {
-		answer.SafeMessage = lastwords.OfFailedJob(ctx, &r.Context, o.Job, o.Cluster, o.Head, answer.Job.Message)
+		message, readErr := lastwords.OfFailedJob(ctx, &r.Context, o.Job, o.Cluster, o.Head, answer.Job.Message)
+		if readErr != nil {
+			return readErr
+		}
+		answer.SafeMessage = message
 	}
 	o.Ray = r.notePoll(answer, err)
 	return nil
