@@ -38,6 +38,8 @@ func (o *Observation) causeOf(how ending) (rayv1.AttemptCause, *podstate.Mishap)
 		return rayv1.CauseOutcomeUnknown, nil
 	case how.reason == rayv1.SubmissionFailed:
 		return rayv1.CauseSubmissionFailed, nil
+	case hasFailedInRuntimeEnv(status):
+		return rayv1.CauseRuntimeEnvFailed, nil
 	case wasLostWithHead(status), o.diedWithEarlierHead():
 		if mishap := o.mishapOfHead(); mishap != nil {
 			return mishap.Cause, mishap
@@ -48,12 +50,14 @@ func (o *Observation) causeOf(how ending) (rayv1.AttemptCause, *podstate.Mishap)
 	}
 }
 
+// hasFailedInRuntimeEnv also reads the start of the message, since releases before 2.50 give no error type.
+func hasFailedInRuntimeEnv(status *rayv1.RayJobStatus) bool {
+	return strings.Contains(status.Message, "RUNTIME_ENV_SETUP_FAILURE") ||
+		strings.HasPrefix(status.Message, "runtime_env setup failed")
+}
+
 func (o *Observation) causeOfRaysVerdict() (rayv1.AttemptCause, *podstate.Mishap) {
 	message := o.Job.Status.Message
-	// Releases before 2.50 give no error type.
-	if strings.Contains(message, "RUNTIME_ENV_SETUP_FAILURE") || strings.HasPrefix(message, "runtime_env setup failed") {
-		return rayv1.CauseRuntimeEnvFailed, nil
-	}
 	if mishap := o.mishapBeforeVerdict(); mishap != nil {
 		return mishap.Cause, mishap
 	}
