@@ -41,6 +41,12 @@ func (p *pod) notDeleted() bool { return p.deleted == kernel.Forever }
 
 func (p *pod) ready() bool { return p.readyUntil == kernel.Forever }
 
+func (p *pod) isInCrashLoop() bool {
+	return p.exists() && slices.ContainsFunc(p.Status.ContainerStatuses, func(status corev1.ContainerStatus) bool {
+		return status.State.Waiting != nil && status.State.Waiting.Reason == "CrashLoopBackOff"
+	})
+}
+
 // usable means that it runs Ray, or may yet.
 func (p *pod) usable() bool { return p.notDeleted() && !rayapi.IsDead(p.Pod) }
 

@@ -67,7 +67,11 @@ func (m *Monitor) neverFallsQuiet() bool {
 
 // hasWorkDue reports whether the operator has cause to act on a family although nothing else happens.
 func (m *Monitor) hasWorkDue(f *family) bool {
-	hasFailingPods := func(c *cluster) bool { return !c.gone && (m.keepsFailing(c) || m.awaitsReplacement(c)) }
+	hasFailingPods := func(c *cluster) bool {
+		// A restarted operator reads the logs that it quotes anew, and only a few in each reconcile.
+		isQuotedAnew := m.forbidsWrites && len(c.podsWhere((*pod).isInCrashLoop)) > 0
+		return !c.gone && (m.keepsFailing(c) || m.awaitsReplacement(c) || isQuotedAnew)
+	}
 	return m.exempt(FailingPods, slices.ContainsFunc(m.clustersOf(f), hasFailingPods)) ||
 		m.exempt(TimerDue, m.hasTimerDue(f)) || m.exempt(UnwatchedChild, m.forbidsWrites && f.lostUnwatched)
 }
