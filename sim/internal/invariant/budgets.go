@@ -21,7 +21,8 @@ func (m *Monitor) checkBudgets(c *cluster) *Unmet {
 	v := c.latest()
 	var wanted, has []string
 	want := func(asked *rayv1.DisruptionBudget, nodeType, group string, pods int) {
-		jobHasEnded := c.job != nil && isFinal(c.job.latest().Status.JobDeploymentStatus)
+		// A cluster that its job has orphaned stands alone, and may be selected by another.
+		jobHasEnded := c.job != nil && len(v.OwnerReferences) > 0 && isFinal(c.job.latest().Status.JobDeploymentStatus)
 		if asked != nil && !jobHasEnded && !isSuspended(&v.Spec) {
 			least := leastAvailable(asked, pods)
 			wanted = append(wanted, fmt.Sprint(v.Name, " ", nodeType, " ", group, ": ", least, " AlwaysAllow"))
