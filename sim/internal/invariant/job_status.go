@@ -178,8 +178,12 @@ func (m *Monitor) checkRetry(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 	isForGood := status.Reason == rayv1.DeadlineExceeded || status.Reason == rayv1.JobStatusCheckTimeoutExceeded
 	mayBeUnknown := run != nil && run.Lost && run.Started && run.Node() != nil && !run.Node().IsHead &&
 		m.clusters.get(run.Via.Cluster) != nil && m.lostAHead(m.clusters.get(run.Via.Cluster))
-	// A job that was restored without its status may have finished before.
-	mayBeUnknown = mayBeUnknown || m.members[j.latest().UID].madeBy == world.Restorer
+	// A job that was restored without its status may have finished before, and so may one that finds a restored cluster.
+	isItsRestoredCluster := func(c *cluster) bool {
+		return c.latest().Labels[rayapi.OriginNameLabel] == j.name() && m.members[c.latest().UID].madeBy == world.Restorer
+	}
+	mayBeUnknown = mayBeUnknown || m.members[j.latest().UID].madeBy == world.Restorer ||
+		status.JobID == "" && slices.ContainsFunc(m.clusters.all, isItsRestoredCluster)
 	canStartAfresh := len(spec.ClusterSelector) == 0 && spec.SubmissionMode != rayv1.InteractiveMode
 	isForGood = (isForGood || lastAttempt(status).Cause == rayv1.CauseOutcomeUnknown) && !asksForRetry(spec, status)
 	hasRetriesLeft := ptr.Deref(status.Failed, 0) <= ptr.Deref(spec.BackoffLimit, 0)

@@ -251,7 +251,10 @@ func (m *Monitor) checkPodDeletion(c *cluster, p *pod) {
 		}
 		return m.isSurplus(c, p, v, counted) || c.mayRoll(p, v, horizon)
 	})
-	if !justified {
+	// A reconcile that was held up may still be suspending the cluster from which this one has the pod.
+	isLeftOver := c.original != nil && horizon < c.times[0] &&
+		c.original.was(horizon, func(v *rayv1.RayCluster) bool { return isSuspended(&v.Spec) })
+	if !justified && !isLeftOver {
 		m.failf(JustifiedDeletion,
 			"the operator deleted the living pod %s, which was not surplus, named by the autoscaler, or due to be replaced",
 			p.Name)

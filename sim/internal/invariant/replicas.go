@@ -66,7 +66,8 @@ func (m *Monitor) checkPlace(c *cluster, p *pod) {
 		replicas, hosts := target(&v.Spec, p.group())
 		_, surge := budget(&v.Spec, replicas)
 		others := others
-		if hosts == 1 && m.replacesWhileDraining(v, p.group()) {
+		standsAlone := hosts == 1 || !m.config.Gates.RayMultiHostIndexing
+		if standsAlone && m.replacesWhileDraining(v, p.group()) {
 			others = c.workers(p.group(), func(other *pod) bool { return other != p && other.notDeleted() })
 		}
 		return len(others) < (replicas+surge)*hosts || countReplicas(append(others, p)) <= replicas+surge

@@ -13,6 +13,7 @@ const (
 	ServeLabel       = "ray.io/serve"
 	ReplicaNameLabel = "ray.io/worker-group-replica-name"
 	OriginKindLabel  = "ray.io/originated-from-crd"
+	OriginNameLabel  = "ray.io/originated-from-cr-name"
 )
 
 // Names of the containers that the operator adds.
