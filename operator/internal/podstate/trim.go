@@ -8,6 +8,7 @@ import (
 // Trim keeps, of a pod's spec, only what reconcilers read. Pods are patched and never updated,
 // so nothing that is dropped here can be written back.
 func Trim(pod *corev1.Pod) {
+	identity := identityOf(pod)
 	pod.Spec = corev1.PodSpec{
 		Containers:                    trimContainers(pod.Spec.Containers),
 		InitContainers:                trimContainers(pod.Spec.InitContainers),
@@ -17,6 +18,7 @@ func Trim(pod *corev1.Pod) {
 		SchedulingGates:               pod.Spec.SchedulingGates,
 		TerminationGracePeriodSeconds: pod.Spec.TerminationGracePeriodSeconds,
 	}
+	identity.putBack(pod)
 }
 
 // rayMark is what is kept of the Ray container's variables, by which it is told from a proxy in front of it.
@@ -40,6 +42,6 @@ func trimContainers(containers []corev1.Container) []corev1.Container {
 
 // sameWhenTrimmed compares all that trimContainers keeps.
 func sameWhenTrimmed(a, b corev1.Container) bool {
-	return a.Name == b.Name && a.Image == b.Image && len(a.Env) == len(b.Env) &&
-		ptr.Equal(a.RestartPolicy, b.RestartPolicy)
+	return a.Name == b.Name && a.Image == b.Image && ptr.Equal(a.RestartPolicy, b.RestartPolicy) &&
+		len(a.Env) == len(b.Env) && tokenSourceIn(&a) == tokenSourceIn(&b)
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"net"
 	"strconv"
-	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -43,6 +42,7 @@ func Pod(ctx context.Context, c *reconciler.Context, from kube.Reader, name stri
 type Access struct {
 	cluster    types.UID
 	generation int64
+	headToken  podstate.TokenSource
 	target     dashboard.Target
 }
 
@@ -51,7 +51,7 @@ type Access struct {
 func (a *Access) Target(
 	ctx context.Context, c *reconciler.Context, cluster *rayv1.RayCluster, head *corev1.Pod,
 ) (dashboard.Target, error) {
-	at, err := a.behindService(ctx, c, cluster)
+	at, err := a.behindService(ctx, c, cluster, head)
 	isUpButUnready := podstate.RayIsUp(head) && !podstate.Ready(head)
 	if err == nil && isUpButUnready && !render.HeadService(c.Config, cluster).Spec.PublishNotReadyAddresses {
 		at.Pod = head.Name
@@ -61,21 +61,27 @@ func (a *Access) Target(
 }
 
 func (a *Access) behindService(
-	ctx context.Context, c *reconciler.Context, cluster *rayv1.RayCluster,
+	ctx context.Context, c *reconciler.Context, cluster *rayv1.RayCluster, head *corev1.Pod,
 ) (dashboard.Target, error) {
 	service := cmp.Or(cluster.Status.Head.ServiceName, render.HeadServiceName(cluster))
-	if a.cluster == cluster.UID && a.generation == cluster.Generation && a.target.Service == service {
+	inSpec := tokenSourceInSpec(cluster)
+	inHead := inSpec
+	if head != nil {
+		inHead = podstate.TokenSourceOf(head)
+	}
+	isSameCluster := a.cluster == cluster.UID && a.generation == cluster.Generation
+	if isSameCluster && a.headToken == inHead && a.target.Service == service {
 		return a.target, nil
 	}
 	address, exposed := render.DashboardAddress(c.Config, cluster)
 	if !exposed {
 		return dashboard.Target{}, obstacle.NoDashboardPort(cluster)
 	}
-	token, err := readToken(ctx, c, render.AuthSecretName(cluster))
+	token, err := tokenFor(ctx, c, inHead, inSpec)
 	if err != nil {
 		return dashboard.Target{}, err
 	}
-	*a = Access{cluster.UID, cluster.Generation, dashboard.Target{
+	*a = Access{cluster.UID, cluster.Generation, inHead, dashboard.Target{
 		Namespace: cluster.Namespace, Service: service, Address: address, Token: token, ReadTimeout: a.target.ReadTimeout,
 	}}
 	return a.target, nil
@@ -100,25 +106,4 @@ func (a *Access) Note(err error) {
 	case errors.Is(err, dashboard.ErrTimedOut):
 		*timeout = max(2**timeout, secondReadTimeout)
 	}
-}
-
-func readToken(ctx context.Context, c *reconciler.Context, name string) (dashboard.Token, error) {
-	if name == "" {
-		return "", nil
-	}
-	var secret corev1.Secret
-	if err := c.API.Live.Get(ctx, c.Key(name), &secret); apierrors.IsNotFound(err) {
-		return "", missing("Secret %s, which should hold the cluster's token, does not exist", name)
-	} else if err != nil {
-		return "", fmt.Errorf("reading Secret %s: %w", name, err)
-	}
-	token := strings.TrimSpace(string(secret.Data[rayv1.AuthTokenKey]))
-	if token == "" {
-		return "", missing("Secret %s has no key "+rayv1.AuthTokenKey, name)
-	}
-	return dashboard.Token(token), nil
-}
-
-func missing(format, name string) error {
-	return &obstacle.Error{Obstacle: obstacle.Newf(rayv1.ReasonDependencyMissing, format, name)}
 }

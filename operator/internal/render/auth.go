@@ -7,6 +7,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/operator/internal/podstate"
 )
 
 // kubernetesTokenDir is where Ray looks for a service account token.
@@ -50,7 +51,7 @@ func addTokenAuth(pod *corev1.PodSpec, container *corev1.Container, c *rayv1.Ray
 		ref := &corev1.SecretKeySelector{
 			LocalObjectReference: corev1.LocalObjectReference{Name: secret}, Key: rayv1.AuthTokenKey,
 		}
-		defaultEnv(container, corev1.EnvVar{Name: "RAY_AUTH_TOKEN", ValueFrom: &corev1.EnvVarSource{SecretKeyRef: ref}})
+		defaultEnv(container, corev1.EnvVar{Name: podstate.TokenEnv, ValueFrom: &corev1.EnvVarSource{SecretKeyRef: ref}})
 		return
 	}
 	const volume = "ray-token"
