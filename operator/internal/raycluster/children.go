@@ -87,6 +87,7 @@ func ensureChildren(ctx context.Context, p *reconciliation, s *situation) (child
 	dependents.missing, err = endedBeforeHead(ctx, c, s)
 	note(&dependents.missing, err)
 	note(&dependents.missing, ensureExists(ctx, c, "ServiceAccount", wanted.account))
+	note(&dependents.unapplied, keepFormerAccount(ctx, c, s))
 	note(&dependents.missing, ensureExists(ctx, c, "Role", wanted.role))
 	note(&dependents.missing, ensureBinding(ctx, c, s))
 	note(&dependents.missing, ensureSecret(ctx, c, wanted.secret))

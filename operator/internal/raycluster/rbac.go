@@ -35,6 +35,22 @@ func narrowRole(ctx context.Context, c *reconciler.Context, s *situation) error 
 	return child.Update(ctx, c, "Role", role)
 }
 
+// keepFormerAccount makes the operator's ServiceAccount again for a head that goes on using it after the spec has
+// named another. An account of that name may also be the user's, so one that exists is left alone.
+func keepFormerAccount(ctx context.Context, c *reconciler.Context, s *situation) error {
+	head, own := s.head(), render.CredentialsName(s.cluster)
+	inSpec := s.cluster.Spec.HeadGroupSpec.Template.Spec.ServiceAccountName
+	specNamesAnother := s.cluster.Spec.Autoscales() && inSpec != "" && inSpec != own
+	if !specNamesAnother || head == nil || head.Spec.ServiceAccountName != own {
+		return nil
+	}
+	existing, err := child.Find[corev1.ServiceAccount](ctx, c, own)
+	if existing == nil && err == nil {
+		_, err = child.Create(ctx, c, "ServiceAccount", render.OwnServiceAccount(s.cluster))
+	}
+	return err
+}
+
 // ensureBinding moves the autoscaler's rights to another account only once no head uses the old one.
 // KubeRay's chart does not let an operator update a RoleBinding, so it is made again.
 func ensureBinding(ctx context.Context, c *reconciler.Context, s *situation) error {

@@ -127,6 +127,11 @@ func AutoscalerServiceAccount(c *rayv1.RayCluster) *corev1.ServiceAccount {
 	if !c.Spec.Autoscales() || c.Spec.HeadGroupSpec.Template.Spec.ServiceAccountName != "" {
 		return nil
 	}
+	return OwnServiceAccount(c)
+}
+
+// OwnServiceAccount is the account that the operator makes for a head whose template names none.
+func OwnServiceAccount(c *rayv1.RayCluster) *corev1.ServiceAccount {
 	return &corev1.ServiceAccount{ObjectMeta: clusterChild(c, CredentialsName(c), appLabels(c))}
 }
 
