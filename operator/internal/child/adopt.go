@@ -98,10 +98,23 @@ func isOnlyPatched(obj client.Object) bool {
 // adoptionRetry is how long after a refused adoption the owner is reconciled again.
 const adoptionRetry = time.Minute
 
+// collectionRetry is how often an owner looks whether the garbage collector has removed its predecessor's child. Some
+// kinds are not watched, and the delay after failed reconciles can grow to a minute in that time.
+const collectionRetry = 5 * time.Second
+
+// isOfPredecessor reports whether an object that is not the wanted one's has a controller of the same kind and name.
+func isOfPredecessor(existing, wanted client.Object) bool {
+	has, wants := metav1.GetControllerOfNoCopy(existing), metav1.GetControllerOfNoCopy(wanted)
+	return has != nil && wants != nil && has.Kind == wants.Kind && has.Name == wants.Name
+}
+
 // Claim makes sure that an existing object is the wanted one's, and adopts it if it has no owner. It fails if the name
 // belongs to something else.
 func Claim[T any, P Object[T]](ctx context.Context, c *reconciler.Context, existing, wanted P) error {
 	if !Belongs(existing, wanted) {
+		if isOfPredecessor(existing, wanted) {
+			c.RequeueAfter(collectionRetry)
+		}
 		return NameTaken(existing)
 	}
 	controller := metav1.GetControllerOfNoCopy(wanted)
