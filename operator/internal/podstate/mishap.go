@@ -47,9 +47,10 @@ func MishapOf(pod *corev1.Pod) *Mishap {
 		found.What, found.From, found.Until = disruption.Reason, disruption.LastTransitionTime, disruption.LastTransitionTime
 		// A pod that is deleted after Ray has ended in it uses none of its grace period.
 		hasEnded := Ray(pod) != nil && Ray(pod).State.Terminated != nil
+		usesGracePeriod := !hasEnded && !Dead(pod) && Terminating(pod)
 		if hasEnded && exit.FinishedAt.After(found.Until.Time) {
 			found.Until = exit.FinishedAt
-		} else if !hasEnded && Terminating(pod) && pod.DeletionTimestamp.After(found.Until.Time) {
+		} else if usesGracePeriod && pod.DeletionTimestamp.After(found.Until.Time) {
 			found.Until = *pod.DeletionTimestamp
 		}
 	case pod.Status.Reason == "Evicted" && exit != nil:
