@@ -1,9 +1,11 @@
 package invariant
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
@@ -90,13 +92,26 @@ func (m *Monitor) checkLogsWereRead(j *job) {
 	}
 }
 
+// adopterOf returns the RayCronJob to which an orphan of an earlier one of the same name falls, or nil.
+func (m *Monitor) adopterOf(j *job) *cronJob {
+	if metav1.GetControllerOfNoCopy(j.latest()) != nil {
+		return nil
+	}
+	for _, candidate := range m.cronJobs.all {
+		if !candidate.gone && j.latest().Labels["ray.io/cronjob-name"] == candidate.latest().Name {
+			return candidate
+		}
+	}
+	return nil
+}
+
 func (m *Monitor) checkJobDeletion(j *job) {
 	m.cover(JustifiedDeletion)
 	if j.was(m.Began(), func(v *rayv1.RayJob) bool { return m.cleanupAt(v, rayv1.DeleteSelf) <= m.now() }) {
 		m.checkLogsWereRead(j)
 		return
 	}
-	owner := m.cronJobs.ownerOf(j.latest())
+	owner := cmp.Or(m.cronJobs.ownerOf(j.latest()), m.adopterOf(j))
 	if owner == nil || !owner.was(m.Began(), func(v *rayv1.RayCronJob) bool { return m.discards(owner, v, j) }) {
 		m.failf(JustifiedDeletion, "the operator deleted rayjob/%s, which no policy asked for", j.name())
 	}

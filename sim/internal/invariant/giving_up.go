@@ -97,10 +97,11 @@ func (m *Monitor) checkSubmissionFailure(j *job, status *rayv1.RayJobStatus) {
 		return
 	}
 	batch := apiserver.Find[*batchv1.Job](m.API, j.name())
+	hasExited := func(container corev1.ContainerStatus) bool { return container.State.Terminated != nil }
 	// Kubernetes starts no further submitter while a mesh's proxy keeps the pod of one that has exited running.
 	isKeptByProxy := func(p *corev1.Pod) bool {
 		isRunning := metav1.IsControlledBy(p, batch) && p.Status.Phase == corev1.PodRunning && p.DeletionTimestamp == nil
-		return isRunning && containerStatus(p, rayapi.SubmitterContainer).State.Terminated != nil
+		return isRunning && slices.ContainsFunc(p.Status.ContainerStatuses, hasExited)
 	}
 	if batch != nil && !hasCondition(batch, batchv1.JobComplete, batchv1.JobFailed, batchv1.JobFailureTarget) &&
 		!slices.ContainsFunc(apiserver.All[*corev1.Pod](m.API), isKeptByProxy) {
