@@ -26,7 +26,9 @@ func tokenSourceInSpec(cluster *rayv1.RayCluster) podstate.TokenSource {
 
 // tokenFor prefers the token that the head was made with, since an edit of authOptions leaves it running. If the head
 // and the spec disagree, a token that is missing may not be needed, and Ray's answer decides.
-func tokenFor(ctx context.Context, c *reconciler.Context, inHead, inSpec podstate.TokenSource) (dashboard.Token, error) {
+func tokenFor(
+	ctx context.Context, c *reconciler.Context, inHead, inSpec podstate.TokenSource,
+) (dashboard.Token, error) {
 	token, err := readToken(ctx, c, cmp.Or(inHead, inSpec))
 	isMissing := err != nil && obstacle.FromError(err).Reason == rayv1.ReasonDependencyMissing
 	if isMissing && inHead != inSpec {
