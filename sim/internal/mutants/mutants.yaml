@@ -259,7 +259,7 @@
 - name: dead-sidecar-holds-configs
   scenario: dead-sidecar-holds-no-config
   edits:
-    - file: internal/rayservice/observe_ray.go
+    - file: internal/podstate/podstate.go
       replace: "ray != nil && ray.Ready"
       with: "ray != nil && false"
 - name: dead-cluster-awaited
@@ -453,3 +453,7 @@
   scenario: orphaned-cluster-is-applied-at-once
   edits:
     - {file: internal/raycluster/plan.go, replace: "(!s.view.Complete || s.mayInheritPods)", with: "!s.view.Complete"}
+- name: token-follows-the-spec
+  scenario: token-of-an-outdated-head
+  edits:
+    - {file: internal/rayhead/token.go, replace: "cmp.Or(inHead, inSpec)", with: "cmp.Or(inSpec)"}
