@@ -166,8 +166,12 @@ func (s ServiceCluster) wasFoundToFit(byKubeRay bool) bool {
 // cluster is not dropped for differing from the spec, but is started again with it.
 func (s ServiceCluster) mayKeepAClusterThatDiffers() bool {
 	upToDate := s.upToDateCondition()
-	return upToDate != nil && (upToDate.Reason == string(rayv1.ReasonRestarting) ||
-		ptr.Deref(s.Service.Spec.RayClusterSpec.Suspend, false))
+	if upToDate == nil {
+		return false
+	}
+	// A request that failed replaces the reason, so the cluster's nodes are compared as well.
+	isRestarting := upToDate.Reason == string(rayv1.ReasonRestarting) || s.Template.IsAdmittedElsewhere(s.Cluster)
+	return isRestarting || ptr.Deref(s.Service.Spec.RayClusterSpec.Suspend, false)
 }
 
 func (s ServiceCluster) wasEdited() bool {
