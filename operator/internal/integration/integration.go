@@ -28,6 +28,8 @@ type Memory struct {
 	settled map[string]settlement
 	// inDoubtUntil is the last moment at which a request that timed out may still take effect.
 	inDoubtUntil time.Time
+	// hasLooked is false until this process first keeps the objects of a cluster.
+	hasLooked bool
 	// certificates is the last thing announced about them.
 	certificates reconciler.EventReason
 	// expiring holds the end of each certificate that has been warned of.
@@ -91,6 +93,11 @@ func KeepCluster(ctx context.Context, c *reconciler.Context, memory *Memory, clu
 	if cfg.BatchScheduler() == "" && !cfg.Routes && !cfg.Gates.RayClusterNetworkPolicy && !cluster.Spec.UsesTLS() {
 		return Outcome{}, nil
 	}
+	// An earlier operator may have left a request in flight.
+	if isInherited := !memory.hasLooked && cluster.Status.ObservedGeneration > 0; isInherited {
+		memory.inDoubtUntil = c.Now().Add(apiwrite.MaxTimeInFlight)
+	}
+	memory.hasLooked = true
 	k := &keeper{Context: c, memory: memory, mayCreatePods: cluster.lacksPods()}
 	k.keepGang(ctx, cluster)
 	if cfg.Gates.RayClusterNetworkPolicy {

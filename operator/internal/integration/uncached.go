@@ -23,13 +23,14 @@ func unlessSettled[State any](k *keeper, obj client.Object, wanted State, reach 
 	key, hash := fmt.Sprintf("%T %s", obj, obj.GetName()), spechash.Of(wanted)
 	last := k.memory.settled[key]
 	wasLatelyAsWanted := last.wanted == hash && k.Now().Before(last.at.Add(trustFor))
-	if wasLatelyAsWanted && !k.mayCreatePods {
+	// No watch tells of a late request that undoes what has been reached, so the object is looked at again after that.
+	isDueAgain := last.at.Before(k.memory.inDoubtUntil) && k.Reached(k.memory.inDoubtUntil)
+	if wasLatelyAsWanted && !isDueAgain && !k.mayCreatePods {
 		return
 	}
 	delete(k.memory.settled, key)
 	k.awaitsAdoption = false
-	// No watch tells of a late request that undoes what has been reached, so the object is looked at again after that.
-	if !reach() || k.awaitsAdoption || !k.Reached(k.memory.inDoubtUntil) {
+	if !reach() || k.awaitsAdoption {
 		return
 	}
 	if k.memory.settled == nil {
