@@ -3,7 +3,9 @@ manifests:
   - file: ../manifests/cluster.yaml
     set: {spec.idleTerminationOptions: {timeoutSeconds: 120, policy: Delete}}
 steps:
-  - await: {object: raycluster/demo, status.idleSince: {absent: false}, events.RayClusterIdle: 1}
+  - await: {object: raycluster/demo, status.idleSince: {absent: false}}
+  - wait: 1s
+  - expect: {object: raycluster/demo, events.RayClusterIdle: 1}
   - breakDashboard: {of: raycluster/demo, for: 5m}
   - expect: {for: 5m, clusters: 1}
   - apply: [{file: ../manifests/shared-job.yaml, set: {spec.suspend: true, spec.shutdownAfterJobFinishes: true}}]

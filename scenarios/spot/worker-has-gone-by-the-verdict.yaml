@@ -6,6 +6,7 @@ manifests:
       spec.entrypoint: sh -c 'sleep 40; exit 1'
 steps:
   - await: {object: rayjob/train, status.jobStatus: RUNNING}
+  - wait: 5s
   - drainNode: {of: rayjob/train, role: worker}
   - await: {object: rayjob/train, "status.attempts[0].cause": Disrupted}
   - await: {object: rayjob/train, status.jobDeploymentStatus: Failed, "status.attempts[1].cause": EntrypointFailed}

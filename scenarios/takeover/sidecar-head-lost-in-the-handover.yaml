@@ -3,7 +3,7 @@ manifests:
   - file: ../manifests/job.yaml
     set: {spec.submissionMode: SidecarMode}
 steps:
-  - await: {object: rayjob/train, status.jobDeploymentStatus: Running}
+  - await: {object: rayjob/train, status.jobDeploymentStatus: Running, driverRuns: 1}
   - leftByKubeRay: {}
   - deletePod: {of: rayjob/train, role: head}
   - wait: 1m
