@@ -122,10 +122,11 @@ func (q *Quoter) fetch(ctx context.Context, pod *corev1.Pod, failed failure) quo
 	return quote{of: failed, retryAt: c.Now().Add(retryDelay)}
 }
 
-// isLasting is true under KubeRay's role, which cannot read logs, and for a log or a Secret that has gone.
+// isLasting is true under KubeRay's role, which cannot read logs, for a log or a Secret that has gone, and for
+// more Secrets than the limit.
 func isLasting(err error) bool {
 	return apierrors.IsForbidden(err) || apierrors.IsNotFound(err) || apierrors.IsBadRequest(err) ||
-		errors.Is(err, errPodReplaced)
+		errors.Is(err, errPodReplaced) || errors.Is(err, errTooManySecrets)
 }
 
 func read(ctx context.Context, c *reconciler.Context, pod *corev1.Pod, failed failure) (text string, err error) {

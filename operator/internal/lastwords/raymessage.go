@@ -27,8 +27,8 @@ func Hider(spec string) func(text string) string {
 }
 
 // OfFailedJob returns Ray's message about a job in a form that is safe to show. The first line is Ray's own, and any
-// further ones are the driver's log. The head may be nil. An error means that asking again may give the log, on which
-// the job's cause and its failurePolicy depend.
+// further ones are the driver's log. The head may be nil. With an error the message lacks the log, on which the job's
+// cause and its failurePolicy depend, and asking again may give it.
 func OfFailedJob(
 	ctx context.Context, c *reconciler.Context, job *rayv1.RayJob, cluster *rayv1.RayCluster, head *corev1.Pod,
 	message string,
@@ -44,7 +44,8 @@ func OfFailedJob(
 	case isLasting(err):
 		return WithoutCredentials(headline, spec) + logWithheld, nil
 	default:
-		return "", fmt.Errorf("reading what has to be kept out of the job's message: %w", err)
+		return WithoutCredentials(headline, spec) + logWithheld,
+			fmt.Errorf("reading what has to be kept out of the job's message: %w", err)
 	}
 }
 

@@ -37,6 +37,8 @@ type attemptMemory struct {
 	stopBegan       time.Time
 	// sawExit means that the submitter's end has been taken as a hint to ask Ray.
 	sawExit bool
+	// logUnreadableSince is when the Secrets to be kept out of the failed job's log first could not be read.
+	logUnreadableSince time.Time
 
 	headService renderedService
 	// submitterTrouble was found at diagnosedAt.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -30,13 +31,25 @@ func (r *reconciliation) observeJobInRay(ctx context.Context, o *lifecycle.Obser
 	}
 	if answer.Job.Status == rayv1.JobStatusFailed {
 		message, readErr := lastwords.OfFailedJob(ctx, &r.Context, o.Job, o.Cluster, o.Head, answer.Job.Message)
-		if readErr != nil {
+		if readErr != nil && r.mayWaitForLog() {
 			return readErr
 		}
 		answer.SafeMessage = message
 	}
 	o.Ray = r.notePoll(answer, err)
 	return nil
+}
+
+// patienceForLog is how long a failed job waits for the Secrets without which its log cannot be shown.
+const patienceForLog = time.Minute
+
+// mayWaitForLog keeps a Secret that can never be read from holding up the job's end, and with that its cluster's.
+func (r *reconciliation) mayWaitForLog() bool {
+	memory := &r.Memory.attempt
+	if memory.logUnreadableSince.IsZero() {
+		memory.logUnreadableSince = r.Now()
+	}
+	return !r.Reached(memory.logUnreadableSince.Add(patienceForLog))
 }
 
 // takeExitAsHint ends the pause after a failed poll when the submitter has just ended, since Ray has probably told it
