@@ -52,7 +52,7 @@ func (a *Access) Target(
 	ctx context.Context, c *reconciler.Context, cluster *rayv1.RayCluster, head *corev1.Pod,
 ) (dashboard.Target, error) {
 	at, err := a.behindService(ctx, c, cluster, head)
-	isUpButUnready := podstate.RayIsUp(head) && !podstate.Ready(head)
+	isUpButUnready := podstate.RayIsUp(head) && !podstate.Ready(head) && head.Status.PodIP != ""
 	if err == nil && isUpButUnready && !render.HeadService(c.Config, cluster).Spec.PublishNotReadyAddresses {
 		at.Pod = head.Name
 		at.Address = net.JoinHostPort(head.Status.PodIP, strconv.Itoa(int(render.ListeningDashboardPort(cluster))))

@@ -1,7 +1,6 @@
 package rayhead
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -24,17 +23,22 @@ func tokenSourceInSpec(cluster *rayv1.RayCluster) podstate.TokenSource {
 	return podstate.TokenSource{}
 }
 
-// tokenFor prefers the token that the head was made with, since an edit of authOptions leaves it running. If the head
-// and the spec disagree, a token that is missing may not be needed, and Ray's answer decides.
+// tokenFor prefers the token that the head was made with, since an edit of authOptions leaves it running. If the head's
+// Secret has gone, the spec's may hold the same token. If both are missing, Ray's answer decides.
 func tokenFor(
 	ctx context.Context, c *reconciler.Context, inHead, inSpec podstate.TokenSource,
 ) (dashboard.Token, error) {
-	token, err := readToken(ctx, c, cmp.Or(inHead, inSpec))
-	isMissing := err != nil && obstacle.FromError(err).Reason == rayv1.ReasonDependencyMissing
-	if isMissing && inHead != inSpec {
-		return "", nil
+	if inHead == inSpec {
+		return readToken(ctx, c, inSpec)
 	}
-	return token, err
+	for _, source := range []podstate.TokenSource{inHead, inSpec} {
+		token, err := readToken(ctx, c, source)
+		isAbsent := token == "" && (err == nil || obstacle.FromError(err).Reason == rayv1.ReasonDependencyMissing)
+		if !isAbsent {
+			return token, err
+		}
+	}
+	return "", nil
 }
 
 func readToken(ctx context.Context, c *reconciler.Context, from podstate.TokenSource) (dashboard.Token, error) {

@@ -456,4 +456,4 @@
 - name: token-follows-the-spec
   scenario: token-of-an-outdated-head
   edits:
-    - {file: internal/rayhead/token.go, replace: "cmp.Or(inHead, inSpec)", with: "cmp.Or(inSpec)"}
+    - {file: internal/rayhead/token.go, replace: "TokenSource{inHead, inSpec}", with: "TokenSource{inSpec}"}
