@@ -32,6 +32,7 @@ type Budgets struct {
 func (b Budgets) Keep(
 	ctx context.Context, c *reconciler.Context, memory *Memory, cluster *rayv1.RayCluster,
 ) (names []string, _ Outcome, _ error) {
+	memory.doubtWhatWasInherited(c.Now(), cluster.Status.ObservedGeneration)
 	k, unwanted := &keeper{Context: c, memory: memory}, slices.Clone(b.Recorded)
 	for _, budget := range b.Asked {
 		if b.Withdrawn {

@@ -101,6 +101,7 @@ func KeepJob(ctx context.Context, c *reconciler.Context, memory *Memory, job *ra
 			cluster = found
 		}
 	}
+	memory.doubtWhatWasInherited(c.Now(), job.Status.ObservedGeneration)
 	k := &keeper{Context: c, memory: memory}
 	switch job.Status.JobDeploymentStatus {
 	case rayv1.JobDeploymentNew:

@@ -28,7 +28,7 @@ type Memory struct {
 	settled map[string]settlement
 	// inDoubtUntil is the last moment at which a request that timed out may still take effect.
 	inDoubtUntil time.Time
-	// hasLooked is false until this process first keeps the objects of a cluster.
+	// hasLooked is false until this process first keeps the owner's objects.
 	hasLooked bool
 	// certificates is the last thing announced about them.
 	certificates reconciler.EventReason
@@ -39,6 +39,14 @@ type Memory struct {
 type settlement struct {
 	wanted spechash.Hash
 	at     time.Time
+}
+
+// doubtWhatWasInherited allows for a request that an earlier operator has left in flight, if one has seen the owner.
+func (m *Memory) doubtWhatWasInherited(now time.Time, observedGeneration int64) {
+	if !m.hasLooked && observedGeneration > 0 {
+		m.inDoubtUntil = now.Add(apiwrite.MaxTimeInFlight)
+	}
+	m.hasLooked = true
 }
 
 // Cluster is a valid RayCluster and what a reconcile has seen of it.
@@ -93,11 +101,7 @@ func KeepCluster(ctx context.Context, c *reconciler.Context, memory *Memory, clu
 	if cfg.BatchScheduler() == "" && !cfg.Routes && !cfg.Gates.RayClusterNetworkPolicy && !cluster.Spec.UsesTLS() {
 		return Outcome{}, nil
 	}
-	// An earlier operator may have left a request in flight.
-	if isInherited := !memory.hasLooked && cluster.Status.ObservedGeneration > 0; isInherited {
-		memory.inDoubtUntil = c.Now().Add(apiwrite.MaxTimeInFlight)
-	}
-	memory.hasLooked = true
+	memory.doubtWhatWasInherited(c.Now(), cluster.Status.ObservedGeneration)
 	k := &keeper{Context: c, memory: memory, mayCreatePods: cluster.lacksPods()}
 	k.keepGang(ctx, cluster)
 	if cfg.Gates.RayClusterNetworkPolicy {
