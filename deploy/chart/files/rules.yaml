@@ -95,11 +95,9 @@ shard:
 
 useKubernetesProxy:
   - apiGroups: [""]
-    resources: [services/proxy]
+    # A head that a sidecar keeps unready is reached through its pod, since its Service may leave it out.
+    resources: [services/proxy, pods/proxy]
     verbs: [get, create, update, delete]
-  - apiGroups: [""]
-    resources: [pods/proxy]
-    verbs: [get]
 
 # The forwarder watches the namespaces default and kube-system.
 nodeEventForwarder:
