@@ -67,21 +67,6 @@ func recordOnHeadService(ctx context.Context, p *reconciliation) (takeover.Clust
 	return takeover.ClusterRecordOn(service), nil
 }
 
-// copyTakeoverRecord keeps a copy of the record where `kubectl replace` of the cluster does not reach it.
-func copyTakeoverRecord(ctx context.Context, p *reconciliation, s *situation, headService *corev1.Service) error {
-	isInUse := s.takeover.Record.Exists() && s.takeover.NeedsRecord(s.own, s.isSuspended())
-	if !isInUse || headService == nil || !metav1.IsControlledBy(headService, p.Object) {
-		return nil
-	}
-	text := s.takeover.Record.String()
-	if headService.Annotations[takeover.ClusterAnnotation] == text {
-		return nil
-	}
-	edited := headService.DeepCopy()
-	metav1.SetMetaDataAnnotation(&edited.ObjectMeta, takeover.ClusterAnnotation, text)
-	return child.Update(ctx, &p.Context, "", edited)
-}
-
 // holdTakeover ends a reconcile without a status. KubeRay's status is the only evidence of what has yet to be
 // recorded, so the failure is told in an event. See scenarios/takeover/refused-record-keeps-the-evidence.yaml.
 func holdTakeover(p *reconciliation, err error) error {

@@ -100,7 +100,7 @@ func ensureChildren(ctx context.Context, p *reconciliation, s *situation) (child
 	} else {
 		note(&dependents.unapplied, err)
 	}
-	note(&dependents.unapplied, copyTakeoverRecord(ctx, p, s, dependents.headService))
+	note(&dependents.unapplied, copyRecords(ctx, p, s, dependents.headService))
 	dependents.unapplied = dependents.unapplied.Or(child.Held(c, dependents.headService))
 	note(&dependents.unapplied, keepService(ctx, c, s.cluster.Name+"-headless", wanted.headless))
 	note(&dependents.unapplied, keepService(ctx, c, s.cluster.Name+"-serve-svc", wanted.serve))

@@ -2,6 +2,7 @@ package raycluster
 
 import (
 	"context"
+	"maps"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,6 +11,8 @@ import (
 	"github.com/raykeeper/raykeeper/operator/internal/child"
 	"github.com/raykeeper/raykeeper/operator/internal/obstacle"
 	"github.com/raykeeper/raykeeper/operator/internal/reconciler"
+	"github.com/raykeeper/raykeeper/operator/internal/render"
+	"github.com/raykeeper/raykeeper/operator/internal/takeover"
 )
 
 // ensureHeadService makes the head Service, unless the user has brought one. When only an update fails, the Service is
@@ -41,6 +44,28 @@ func ensureHeadService(ctx context.Context, c *reconciler.Context, s *situation)
 	labelled := existing.DeepCopy()
 	labelled.Labels[rayv1.ManagedLabel] = "true"
 	return existing, child.Update(ctx, c, "", labelled)
+}
+
+// copyRecords keeps a copy of the cluster's records where `kubectl replace` of the cluster does not reach them.
+func copyRecords(ctx context.Context, p *reconciliation, s *situation, headService *corev1.Service) error {
+	records := map[string]string{}
+	if s.takeover.Record.Exists() && s.takeover.NeedsRecord(s.own, s.isSuspended()) {
+		records[takeover.ClusterAnnotation] = s.takeover.Record.String()
+	}
+	if inherited, isRecorded := p.Object.Annotations[render.InheritedNamespaceAnnotation]; isRecorded {
+		records[render.InheritedNamespaceAnnotation] = inherited
+	}
+	if len(records) == 0 || headService == nil || !metav1.IsControlledBy(headService, p.Object) {
+		return nil
+	}
+	edited := headService.DeepCopy()
+	for key, record := range records {
+		metav1.SetMetaDataAnnotation(&edited.ObjectMeta, key, record)
+	}
+	if maps.Equal(edited.Annotations, headService.Annotations) {
+		return nil
+	}
+	return child.Update(ctx, &p.Context, "", edited)
 }
 
 // isUsersHeadService recognises a Service that no operator made, and that has the labels by which KubeRay finds a

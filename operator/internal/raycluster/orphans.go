@@ -6,7 +6,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/google/uuid"
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -113,24 +112,4 @@ func hasUnseenOrphans(ctx context.Context, p *reconciliation, s *situation) (boo
 		isSeen := slices.ContainsFunc(s.view.Pods, func(seen *corev1.Pod) bool { return seen.UID == pod.UID })
 		return isOwnerless(&pod) && pod.Labels[rayv1.NodeTypeLabel] != "" && !isSeen
 	}), nil
-}
-
-// recordInheritedStorage keeps the namespace in Redis that an adopted head has from its first cluster's UID. Otherwise
-// the next head would start without Ray's state, and the cleanup would leave the keys behind.
-func recordInheritedStorage(ctx context.Context, p *reconciliation, s *situation) error {
-	head, own := s.head(), string(p.Object.UID)
-	recorded, isRecorded := p.Object.Annotations[render.InheritedNamespaceAnnotation]
-	if isRecorded {
-		p.Memory.inheritedStorage = recorded
-	} else if p.Memory.inheritedStorage != "" {
-		return p.Annotate(ctx, render.InheritedNamespaceAnnotation, p.Memory.inheritedStorage)
-	}
-	if head == nil || render.StorageNamespace(p.Object) != own {
-		return nil
-	}
-	used := head.Annotations[rayv1.StorageNamespaceAnnotation]
-	if isOthersUID := used != own && uuid.Validate(used) == nil; !isOthersUID {
-		return nil
-	}
-	return p.Annotate(ctx, render.InheritedNamespaceAnnotation, own+"/"+used)
 }
