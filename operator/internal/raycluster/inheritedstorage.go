@@ -42,11 +42,12 @@ func findInheritedStorage(ctx context.Context, p *reconciliation, s *situation) 
 		}
 		return "", nil
 	}
-	if p.Object.GcsBackend() != rayv1.GcsBackendRedis {
+	serviceName := p.Object.Status.Head.ServiceName
+	if mayHaveCopy := serviceName != "" && p.Object.GcsBackend() == rayv1.GcsBackendRedis; !mayHaveCopy {
 		return "", nil
 	}
 	// The cache will do: a copy that is too new for it was made by this process, which remembers the record.
-	service, err := child.Peek[corev1.Service](ctx, &p.Context, render.HeadServiceName(p.Object))
+	service, err := child.Peek[corev1.Service](ctx, &p.Context, serviceName)
 	if service == nil || !isAboutThisCluster(service.Annotations[render.InheritedNamespaceAnnotation]) {
 		return "", err
 	}

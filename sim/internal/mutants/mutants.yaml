@@ -260,8 +260,8 @@
   scenario: dead-sidecar-holds-no-config
   edits:
     - file: internal/podstate/podstate.go
-      replace: "ray != nil && ray.Ready"
-      with: "ray != nil && false"
+      replace: "containerIsReady := ray != nil && ray.Ready"
+      with: "containerIsReady := ray != nil && false"
 - name: dead-cluster-awaited
   scenario: upgrade-from-dead-cluster
   edits:
@@ -323,7 +323,11 @@
 - name: inherited-keys-left-behind
   scenario: orphaned-cluster
   edits:
-    - {file: internal/raycluster/orphans.go, replace: "if head == nil || render.StorageNamespace(p.Object) != own {", with: "if head == nil || render.StorageNamespace(p.Object) != own || true {"}
+    - {file: internal/raycluster/inheritedstorage.go, replace: "if render.StorageNamespace(p.Object) != own {", with: "if render.StorageNamespace(p.Object) != own || true {"}
+- name: inherited-keys-not-copied
+  scenario: replace-in-an-outage-keeps-inherited-keys
+  edits:
+    - {file: internal/raycluster/headservice.go, replace: "records[render.InheritedNamespaceAnnotation] = inherited", with: "_ = inherited"}
 - name: orphaning-deletes-clusters
   scenario: orphaned-service
   edits:
