@@ -158,7 +158,7 @@ func (h *host) play(ctx context.Context, s *scenario.Scenario) error {
 }
 
 func (c *Cluster) remove(ctx context.Context, namespace *corev1.Namespace) error {
-	if err := c.api.Delete(ctx, namespace); err != nil {
+	if err := errors.Join(c.api.Delete(ctx, namespace), c.empty(ctx, namespace.Name)); err != nil {
 		return fmt.Errorf("removing the namespace %s: %w", namespace.Name, err)
 	}
 	return eventually(ctx, "the removal of the namespace "+namespace.Name, func(ctx context.Context) error {
@@ -172,6 +172,18 @@ func (c *Cluster) remove(ctx context.Context, namespace *corev1.Namespace) error
 		}
 		return errors.New("it is still there")
 	})
+}
+
+// empty deletes what is slow to go, ahead of the namespace controller. That controller sleeps for half of the
+// pods' grace period whenever it finds one left, and again whenever it finds a finalizer.
+func (c *Cluster) empty(ctx context.Context, namespace string) error {
+	within := client.InNamespace(namespace)
+	return errors.Join(
+		c.api.DeleteAllOf(ctx, &corev1.Pod{}, within, client.GracePeriodSeconds(1)),
+		c.api.DeleteAllOf(ctx, &rayv1.RayJob{}, within),
+		c.api.DeleteAllOf(ctx, &rayv1.RayService{}, within),
+		c.api.DeleteAllOf(ctx, &rayv1.RayCluster{}, within),
+	)
 }
 
 // eventually repeats try until it succeeds, and otherwise gives its last error.
