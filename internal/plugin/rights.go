@@ -64,6 +64,8 @@ func neededLater(right preflight.Right) string {
 		return "only podDisruptionBudget needs it"
 	case right.Resource == "services/proxy" && right.Verb == "delete":
 		return "only a job that is resumed with a fixed jobId needs it"
+	case right.Resource == "pods/proxy" && right.Verb != "get":
+		return "only a job whose head a sidecar keeps unready needs it"
 	case right.Verb == "update" &&
 		slices.Contains([]string{"serviceaccounts", "rolebindings", "podgroups"}, right.Resource):
 		return "only adopting or resizing such an object needs it"
