@@ -81,6 +81,8 @@ func (m *Monitor) checkCause(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 	named := causeNamedByRay(run, status)
 	switch {
 	case cause == rayv1.CauseRuntimeEnvFailed && named != cause,
+		cause == rayv1.CauseSubmissionFailed && status.Reason != rayv1.SubmissionFailed && run != nil && run.Started,
+		cause == rayv1.CauseEntrypointFailed && run != nil && run.Ended() && !run.Started && !run.Clobbered && !run.Lost,
 		named != "" && named != cause && (c == nil || len(c.blows) == 0):
 		m.failf(TrueCause, "rayjob/%s gives the cause %q, and Ray's message shows %q", j.name(), cause, named)
 	case c != nil && cause == named && cause == rayv1.CauseOutOfMemory:
@@ -136,7 +138,7 @@ func possibleCauses(status *rayv1.RayJobStatus) []rayv1.AttemptCause {
 	default:
 		return []rayv1.AttemptCause{
 			rayv1.CauseHeadLost, rayv1.CauseDisrupted, rayv1.CauseOutOfMemory, rayv1.CauseOutcomeUnknown,
-			rayv1.CauseEntrypointFailed, rayv1.CauseRuntimeEnvFailed,
+			rayv1.CauseEntrypointFailed, rayv1.CauseRuntimeEnvFailed, rayv1.CauseSubmissionFailed,
 		}
 	}
 }

@@ -64,8 +64,15 @@ func (o *Observation) causeOfRaysVerdict() (rayv1.AttemptCause, *podstate.Mishap
 	if strings.Contains(message, "ray.exceptions.OutOfMemoryError") || strings.Contains(message, "running low on memory") {
 		return rayv1.CauseOutOfMemory, nil
 	}
+	if neverStarted.MatchString(message) {
+		return rayv1.CauseSubmissionFailed, nil
+	}
 	return rayv1.CauseEntrypointFailed, nil
 }
+
+// neverStarted matches how Ray's message begins for a job that it has accepted, and failed before its entrypoint ran.
+var neverStarted = regexp.MustCompile(
+	`^(Job supervisor actor (could not be scheduled|failed to start within)|Failed to start supervisor actor)`)
 
 // diedWithEarlierHead reports whether the failure is one that a new head has recorded for a job that it recovered.
 func (o *Observation) diedWithEarlierHead() bool {

@@ -34,8 +34,19 @@ func TestEveryAttemptGetsACause(t *testing.T) {
 		"a memory kill": {
 			healthy(failed, befell(false, rayv1.CauseOutOfMemory, time.Minute)), rayv1.CauseOutOfMemory,
 		},
-		"Ray's own":               {healthy(failed, saying("ray.exceptions.OutOfMemoryError: x")), rayv1.CauseOutOfMemory},
-		"an environment":          {healthy(failed, saying("runtime_env setup failed: x")), rayv1.CauseRuntimeEnvFailed},
+		"Ray's own":      {healthy(failed, saying("ray.exceptions.OutOfMemoryError: x")), rayv1.CauseOutOfMemory},
+		"an environment": {healthy(failed, saying("runtime_env setup failed: x")), rayv1.CauseRuntimeEnvFailed},
+		"a driver that Ray could not place": {
+			healthy(failed, saying("Job supervisor actor could not be scheduled: x")), rayv1.CauseSubmissionFailed,
+		},
+		"or found no room for": {
+			healthy(failed, saying("Job supervisor actor failed to start within 900.0 seconds.")), rayv1.CauseSubmissionFailed,
+		},
+		"or could not make": {healthy(failed, saying("Failed to start supervisor actor id: 'x'")), rayv1.CauseSubmissionFailed},
+		"a driver that prints the same": {
+			healthy(failed, saying("Job entrypoint command failed:\nJob supervisor actor could not be scheduled")),
+			rayv1.CauseEntrypointFailed,
+		},
 		"a lost head":             {healthy(headGone, evicted(0)), rayv1.CauseHeadLost},
 		"an evicted head":         {healthy(headGone, befell(true, rayv1.CauseDisrupted, 0)), rayv1.CauseDisrupted},
 		"one before the attempt":  {healthy(headGone, befell(true, rayv1.CauseDisrupted, 2*time.Hour)), rayv1.CauseHeadLost},
