@@ -23,6 +23,8 @@ steps:
   - apply:
       - {file: manifests/guest.yaml, set: {metadata.name: recall, spec.entrypoint: python /code/recall.py}}
       - {file: manifests/guest.yaml, set: {metadata.name: grow, spec.entrypoint: sleep 1, spec.entrypointResources: '{"slot": 1}'}}
+  # The worker has outlived the head, and Ray could fail a job that it is asked to place before it has reconnected.
+  - await: {object: rayjob/recall, "status.conditions[Running].reason": WorkersReconnecting, within: 30s}
   - await: {object: rayjob/recall, status.jobStatus: SUCCEEDED, within: 3m}
   - await: {object: rayjob/grow, status.jobStatus: SUCCEEDED, workersCreated: 2, within: 5m}
   - delete: raycluster/demo

@@ -144,6 +144,7 @@ const (
 	ReasonPendingInRay        Reason = "PendingInRay"
 	ReasonAwaitingSubmitter   Reason = "AwaitingSubmitter"
 	ReasonAwaitingCause       Reason = "AwaitingCause"
+	ReasonWorkersReconnecting Reason = "WorkersReconnecting"
 	ReasonLeftByKubeRay       Reason = "LeftByKubeRay"
 	ReasonOutcomeUnknown      Reason = "OutcomeUnknown"
 	ReasonJobIDInUse          Reason = "JobIdInUse"

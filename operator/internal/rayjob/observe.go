@@ -27,7 +27,8 @@ func (r *reconciliation) observe(ctx context.Context) (*lifecycle.Observation, e
 	reads := [...]func(context.Context, *lifecycle.Observation) error{
 		r.observeEarlierLife,
 		r.observeCluster, r.observeStrayClusters, r.observeSubmitter, r.observeJobInRay, r.observeRecordedHead,
-		r.observeSession, r.observeJobsInTheWay, r.observeSubmitterAgain, r.observeEvidence, r.observeClusterPods,
+		r.observeSession, r.observeJobsInTheWay, r.observeSubmitterAgain, r.observeWorkers, r.observeEvidence,
+		r.observeClusterPods,
 	}
 	for _, read := range reads {
 		o.Now = r.Now()
@@ -102,6 +103,15 @@ func (r *reconciliation) observeRecordedHead(ctx context.Context, o *lifecycle.O
 	if o.IsItsCluster(cluster) {
 		o.LostHead = podstate.LostHeadOf(cluster)
 	}
+	return err
+}
+
+func (r *reconciliation) observeWorkers(ctx context.Context, o *lifecycle.Observation) error {
+	if !o.NeedsWorkers() {
+		return nil
+	}
+	pods, err := r.podsOf(ctx, r.API.Cache, o.Cluster)
+	o.Workers = slices.DeleteFunc(pods, podstate.IsHead)
 	return err
 }
 

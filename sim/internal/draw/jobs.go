@@ -202,6 +202,14 @@ func staggerStarts(d drawing, s *scenario.Scenario, subjects []subject) {
 		s.Steps = slices.Concat([]scenario.Step{await(lender, "status.state", "ready")},
 			pick(d, crash, crash, disrupt(d, lender)),
 			[]scenario.Step{d.longPause(), {Apply: scenario.Manifests{borrower.object}}})
+	case 2:
+		// The job comes as a new head turns ready, which with fault tolerance the workers may not have found yet.
+		if lender.cluster.GcsFaultToleranceOptions == nil && d.oneIn(2) {
+			lender.cluster.GcsFaultToleranceOptions = &rayv1.GcsFaultToleranceOptions{RedisAddress: "redis:6379"}
+		}
+		s.Manifests = scenario.Manifests{lender.object}
+		s.Steps = slices.Concat([]scenario.Step{await(lender, "status.state", "ready")}, killHead(d, lender),
+			[]scenario.Step{{Wait: new(d.around(8, 20, 30))}, {Apply: scenario.Manifests{borrower.object}}})
 	}
 }
 

@@ -204,11 +204,14 @@ func (m *Monitor) stopAsked(run *ray.Job) {
 	}
 }
 
-// jobEnded blames the operator for a job that failed because it took an id that Ray was still watching.
+// jobEnded blames the operator for a job that failed because of the moment at which it was submitted.
 func (m *Monitor) jobEnded(run *ray.Job) {
 	if run.Clobbered && run.By != apiserver.User {
 		m.failf(TrueVerdict, "job %s was submitted so soon after another of that id that Ray failed it for the other's end",
 			run.ID)
+	}
+	if run.Misplaced && m.couldHaveHeldBack(run) {
+		m.failf(StartGate, "job %s was submitted so soon after its head had recovered that Ray could not place it", run.ID)
 	}
 }
 

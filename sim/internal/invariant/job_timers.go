@@ -80,7 +80,8 @@ func (m *Monitor) lateInAttempt(j *job) *Unmet {
 	if run == nil && hasSubmitter && !m.submitterMayPrint(j, head) {
 		return unmet(JobsEnd, "the submitter of rayjob/%s has given up, and the RayJob goes on", v.Name)
 	}
-	isSubmittable := status.JobDeploymentStatus == rayv1.JobDeploymentInitializing && m.isReadyForItsJob(j, c)
+	isSubmittable := status.JobDeploymentStatus == rayv1.JobDeploymentInitializing && m.isReadyForItsJob(j, c) &&
+		!m.workersMayBeReconnecting(c, head)
 	if isSubmittable && v.Spec.JobID == "" && !isOnceInvalid(m, &j.history) && len(j.attempts) == 1 {
 		return unmet(JobsEnd, "rayjob/%s has not been submitted to raycluster/%s, which is ready", v.Name, c.name())
 	}

@@ -4,9 +4,12 @@ import (
 	"slices"
 	"time"
 
+	batchv1 "k8s.io/api/batch/v1"
 	"k8s.io/utils/ptr"
 
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
+	"github.com/raykeeper/raykeeper/sim/internal/apiserver"
+	"github.com/raykeeper/raykeeper/sim/internal/ray"
 )
 
 // This file judges when a job is submitted.
@@ -54,4 +57,26 @@ func (m *Monitor) isReadyForItsJob(j *job, c *cluster) bool {
 	}
 	waitFor := targetAt(j.latest(), c, m.now()-patience)
 	return len(c.heads((*pod).ready)) > 0 && c.hasWorkers(c.latest(), waitFor, (*pod).ready)
+}
+
+// couldHaveHeldBack reports whether the operator set a submission going when it could see the head that took it.
+func (m *Monitor) couldHaveHeldBack(run *ray.Job) bool {
+	j, _ := m.attemptOf(run)
+	if j == nil || m.hindered >= run.Via.StartedAt {
+		return false
+	}
+	submitter := apiserver.Find[*batchv1.Job](m.API, j.name())
+	hasNewSubmitter := submitter != nil && elapsed(submitter.CreationTimestamp) > run.Via.StartedAt
+	return run.By == apiserver.Operator || run.By == ray.GeneratedSubmitter && hasNewSubmitter
+}
+
+// reconnection is how long after its head's start a job waits for the workers that are older than that head.
+const reconnection = time.Minute + time.Second
+
+func (m *Monitor) workersMayBeReconnecting(c *cluster, head *ray.Node) bool {
+	isOlder := func(p *pod) bool {
+		worker := m.Ray.NodeOf(p.Pod)
+		return worker != nil && worker.StartedAt < head.StartedAt
+	}
+	return c.latest().GcsBackend() != "" && m.now() < head.StartedAt+reconnection && slices.ContainsFunc(c.pods.all, isOlder)
 }

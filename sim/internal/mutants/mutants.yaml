@@ -461,3 +461,7 @@
   scenario: token-of-an-outdated-head
   edits:
     - {file: internal/rayhead/token.go, replace: "TokenSource{inHead, inSpec}", with: "TokenSource{inSpec}"}
+- name: job-meets-a-recovered-head
+  scenario: redis-job-meets-a-recovered-head
+  edits:
+    - {file: internal/rayjob/lifecycle/reconnect.go, replace: "if !slices.ContainsFunc(d.Workers, d.predatesHead) ||", with: "if slices.ContainsFunc(d.Workers, d.predatesHead) ||"}

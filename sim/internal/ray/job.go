@@ -36,6 +36,8 @@ type Job struct {
 	Started bool
 	// EnvFailed means that it never did, because its runtime environment could not be set up.
 	EnvFailed bool
+	// Misplaced means that it never did, because the worker that was asked to place it did not know the head.
+	Misplaced bool
 	// Lost means that its supervisor died with a node, whatever the record says.
 	Lost      bool
 	StopAsked bool
@@ -99,6 +101,13 @@ func (j *Job) step() {
 	case m.kernel.Now().Sub(j.Record.StartTime) >= startTimeout:
 		j.end(rayv1.JobStatusFailed, "JOB_SUPERVISOR_ACTOR_START_TIMEOUT",
 			"Job supervisor actor failed to start within 900.0 seconds.")
+	case j.Misplaced:
+	case !j.reserves() && j.Session.asksWorkerOfEarlierHead():
+		j.Misplaced = true
+		j.next = j.Session.head.process.After(2*time.Second, func() {
+			j.end(rayv1.JobStatusFailed, "JOB_SUPERVISOR_ACTOR_UNSCHEDULABLE",
+				"Job supervisor actor could not be scheduled: The actor is not schedulable")
+		})
 	default:
 		if j.node = j.place(); j.node != nil {
 			j.node.used = true

@@ -26,6 +26,8 @@ const (
 	defaultReconnect = time.Minute
 	// turnedAway is how long a worker lives on once it has met a head of another session.
 	turnedAway = 49 * time.Second
+	// longestResolution is how long gRPC may wait before it looks up the address of a new head.
+	longestResolution = 30 * time.Second
 	// deathNotice is how long GCS takes to declare a silent node dead.
 	deathNotice = 13 * time.Second
 )
@@ -36,6 +38,8 @@ type Node struct {
 	Pod     *corev1.Pod
 	Cluster types.UID
 	IsHead  bool
+	// StartedAt is when its container started.
+	StartedAt time.Duration
 	// Session is nil until a head's GCS is up, or a worker has joined.
 	Session *Session
 
@@ -54,6 +58,8 @@ type Node struct {
 	proxy    proxyState
 	// used means that it has been given a driver.
 	used bool
+	// knownHead is the head that a worker last connected to.
+	knownHead *Node
 	// giveUp ends a worker that has no head.
 	giveUp *kernel.Timer
 
@@ -76,7 +82,7 @@ func (n *Node) Joined() bool { return n.Healthy() && n.Session != nil && n.Sessi
 
 func (m *Model) newNode(process *kubelet.Process, isHead bool) *Node {
 	n := &Node{
-		Pod: process.Pod, Cluster: ClusterOf(process.Pod), IsHead: isHead,
+		Pod: process.Pod, Cluster: ClusterOf(process.Pod), IsHead: isHead, StartedAt: m.kernel.Elapsed(),
 		model: m, process: process, release: m.releaseOf(process), token: m.tokenOf(process),
 		options: m.optionsOf(process, isHead),
 	}
@@ -161,13 +167,14 @@ func (n *Node) join() {
 		n.process.ExitAfter(16*time.Second, 1)
 	case n.Session == nil:
 		n.giveUp.Cancel()
-		n.Session = head.Session
+		n.Session, n.knownHead = head.Session, head
 		n.Session.workers = append(n.Session.workers, n)
 		n.setHealthy(true)
 		n.model.emit(Event{Kind: WorkerJoined, Node: n})
 		n.Session.step()
 	case n.Session == head.Session:
 		n.giveUp.Cancel()
+		n.process.After(n.model.random.Between(0, longestResolution), func() { n.knownHead = head })
 		n.Session.step()
 	default:
 		n.setHealthy(false)

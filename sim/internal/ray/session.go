@@ -57,6 +57,17 @@ func (s *Session) Job(id string) *Job {
 	return nil
 }
 
+// asksWorkerOfEarlierHead draws the node that GCS asks to place an actor without resources, which may be any.
+func (s *Session) asksWorkerOfEarlierHead() bool {
+	behind := 0
+	for _, worker := range s.workers {
+		if worker.knownHead != s.head && worker.Joined() {
+			behind++
+		}
+	}
+	return behind > 0 && s.model.random.IntN(len(s.workers)+1) < behind
+}
+
 func (m *Model) storageOf(process *kubelet.Process) Storage {
 	if address := process.Env("RAY_REDIS_ADDRESS"); address != "" {
 		return Storage{Redis: address, Namespace: process.Env("RAY_external_storage_namespace")}

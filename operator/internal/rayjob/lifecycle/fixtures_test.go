@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -147,6 +148,10 @@ func onSharedCluster(o *Observation) {
 	o.Job.Spec.JobID, o.Job.Spec.ClusterSelector = "id", map[string]string{rayv1.ClusterLabel: o.Cluster.Name}
 }
 
+var waitsThatShow = []rayv1.Reason{
+	rayv1.ReasonJobIDInUse, rayv1.ReasonValidationFailed, rayv1.ReasonWorkersReconnecting,
+}
+
 // rule is one row of a table. want has the planned state, the reason of a failure or a wait, and the Steps by type.
 type rule struct {
 	name string
@@ -161,7 +166,7 @@ func checkRules(t *testing.T, rules []rule) {
 		words := []string{string(plan.Status.JobDeploymentStatus)}
 		if plan.Status.Reason != "" {
 			words = append(words, string(failureReason(&plan.Status)))
-		} else if plan.Waiting.Reason == rayv1.ReasonJobIDInUse || plan.Waiting.Reason == rayv1.ReasonValidationFailed {
+		} else if slices.Contains(waitsThatShow, plan.Waiting.Reason) {
 			words = append(words, string(plan.Waiting.Reason))
 		}
 		for _, step := range plan.Steps {

@@ -59,6 +59,8 @@ type Observation struct {
 	// Mishaps is what the cluster has recorded about its pods, and Pods are those pods. Both explain a failure.
 	Mishaps podstate.Mishaps
 	Pods    []*corev1.Pod
+	// Workers are read, from the cache, only before a submission to a head that has just recovered.
+	Workers []*corev1.Pod
 	// LivingNodes has the addresses of Ray's nodes. It is empty if Ray has not told them.
 	LivingNodes []string
 	// Session is that of Head. It is set only if the same run of that head was ready both before and after Ray told it.

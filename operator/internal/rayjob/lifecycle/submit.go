@@ -92,7 +92,7 @@ func (d *decision) recordFirstHead(address string) {
 	case d.Ray.isMissing():
 		d.plan.Waiting = obstacle.FromError(d.Ray.Outage.Err)
 		return
-	case d.Session == nil:
+	case d.Session == nil, d.awaitsReconnection():
 		return
 	}
 	record := d.recordOfHead()
@@ -117,6 +117,9 @@ func (d *decision) submit(address string) {
 	}
 	if d.Faults != "" {
 		d.wait(rayv1.ReasonValidationFailed, "%s", d.Faults)
+		return
+	}
+	if d.awaitsReconnection() {
 		return
 	}
 	// A job that was to be followed has gone, so the one that follows is this RayJob's own.

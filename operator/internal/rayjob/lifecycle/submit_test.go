@@ -4,6 +4,8 @@ import (
 	"testing"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	rayv1 "github.com/raykeeper/raykeeper/operator/api/v1"
 	"github.com/raykeeper/raykeeper/operator/internal/timing"
 )
@@ -62,6 +64,34 @@ func TestAnEntrypointIsSubmittedOnce(t *testing.T) {
 			"and a later one counts as a loss",
 			healthy(notReceived, withoutRecord, newHead(time.Minute), identified), "Failed HeadLost",
 		},
+	})
+}
+
+func TestASubmissionWaitsForWorkersToFindARecoveredHead(t *testing.T) {
+	workerSince := func(since time.Duration) change {
+		return func(o *Observation) {
+			if o.NeedsWorkers() {
+				o.Workers = []*corev1.Pod{readyHead("worker", ago(since))}
+			}
+		}
+	}
+	recovered := func(since time.Duration) change {
+		return func(o *Observation) { withRedis(o); newHead(since)(o); o.Head.CreationTimestamp = *ago(since) }
+	}
+	recorded := func(o *Observation) {
+		neverSeenInRay(o)
+		rayLacksJob("first")(o)
+		o.Job.Status.JobDeploymentStatus = rayv1.JobDeploymentInitializing
+	}
+	const waits, submits = "Initializing WorkersReconnecting", "Initializing Annotate SubmitToRay"
+	old, justNow := workerSince(time.Hour), recovered(59*time.Second)
+	checkRules(t, []rule{
+		{"a worker that has outlived the last head", healthy(readyToSubmit, justNow, old), waits},
+		{"holds back a submitter too", healthy(readyToSubmit, submitterIs(SubmitterAbsent, 0), justNow, old), waits},
+		{"and a submission that is repeated", healthy(recorded, justNow, old), waits},
+		{"for a minute", healthy(readyToSubmit, recovered(61*time.Second), old), submits},
+		{"a worker that started after the head does not", healthy(readyToSubmit, justNow, workerSince(time.Second)), submits},
+		{"nor does any without fault tolerance", healthy(readyToSubmit, newHead(time.Second), old), submits},
 	})
 }
 
