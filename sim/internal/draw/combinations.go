@@ -39,7 +39,9 @@ var (
 		subjects: only(drawing.rollingService), options: []int{0},
 		crowd: named("serveServiceBase", "deletionDelay", "disruptionBudget", "tolerations", "bounds", "groupScaling",
 			"metadata"),
-		actions: []action{changeOption, changeManyOptions, changeManyOptions, changeService, changeGateway, deleteChild},
+		actions: []action{
+			changeOption, changeManyOptions, changeManyOptions, changeService, changeGateway, deleteChild, gateScaling,
+		},
 	}
 )
 

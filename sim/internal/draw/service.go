@@ -172,8 +172,8 @@ func changeService(d drawing, s subject) []scenario.Step {
 		scenario.Set("spec.upgradeStrategy.type", pick(d, rayv1.ServiceUpgradeNewCluster, rayv1.ServiceUpgradeNone))))
 }
 
-// gateScaling sets a scale gate in the service's spec. Or it sets one on the cluster, as a quota controller does,
-// and then makes the operator update that cluster.
+// gateScaling sets a scale gate in the service's spec. Or it sets one or a toleration on the cluster, as a quota
+// controller does, and then makes the operator update that cluster.
 func gateScaling(d drawing, s subject) []scenario.Step {
 	gates := fmt.Sprintf("workerGroupSpecs[%s].scaleStrategy.scaleGate", s.anyGroup(d))
 	if d.oneIn(2) {
@@ -182,6 +182,10 @@ func gateScaling(d drawing, s subject) []scenario.Step {
 			edit(s, scenario.Set[[]rayv1.ScaleGate](path, nil)))
 	}
 	gate := scenario.Set(fieldpath.Path("spec."+gates), []rayv1.ScaleGate{{Type: "example.com/quota"}})
+	if d.oneIn(2) {
+		gate = scenario.Set("spec.headGroupSpec.template.spec.tolerations",
+			[]corev1.Toleration{{Key: "example.com/quota", Operator: corev1.TolerationOpExists}})
+	}
 	steps := []scenario.Step{{Edit: &scenario.Edit{Object: s.ref() + "/cluster", Set: gate}}, d.pause()}
 	return append(steps, pick[action](d, changeGroups, changeBounds, scale)(d, s)...)
 }
@@ -253,7 +257,12 @@ func overtakeServeConfig(d drawing, s subject) []scenario.Step {
 		Late:       true,
 		For:        d.seconds(3),
 	}
-	return slices.Concat(fault(scenario.Fault{FailServeConfigs: late}), edit(s, setServeConfig(s.serveConfig("v2"))),
+	delay := scenario.Fault{FailServeConfigs: late}
+	if d.oneIn(2) {
+		// This one arrives even after the operator has waited for it, and has sent the next.
+		delay = scenario.Fault{FailCalls: &scenario.FailCalls{How: scenario.Late, Verb: scenario.Deploy, Delay: d.seconds(29)}}
+	}
+	return slices.Concat(fault(delay), edit(s, setServeConfig(s.serveConfig("v2"))),
 		[]scenario.Step{{Wait: new(d.seconds(0.5, 1.5))}}, edit(s, setServeConfig(s.serveConfig(pick(d, "v1", "v3")))),
 		[]scenario.Step{d.longPause()})
 }

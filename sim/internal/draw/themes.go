@@ -236,7 +236,8 @@ func changeHosts(d drawing, s subject) []scenario.Step {
 	return edit(s, scenario.Set(s.inCluster("workerGroupSpecs[a].numOfHosts"), pick(d, 1, 2, 3)))
 }
 
-// takeOver hands everything from KubeRay to the operator. KubeRay may have left an edit undone, or not have seen it.
+// takeOver hands everything from KubeRay to the operator. KubeRay may have left an edit undone, or not have seen it,
+// and another edit may then end what the takeover has spared.
 func takeOver(d drawing, s subject) []scenario.Step {
 	change := pick(d, ofGroups(changeImage), ofGroups(removeGroup), ofGroups(changeBounds), changeOption, noSteps, noSteps)
 	edit := change(d, s)
@@ -246,7 +247,8 @@ func takeOver(d drawing, s subject) []scenario.Step {
 		meanwhile = slices.Concat(leave, edit)
 	}
 	return slices.Concat([]scenario.Step{d.longPause(), {StopOperator: &scenario.Empty{}}}, meanwhile,
-		[]scenario.Step{{StartOperator: &scenario.StartOperator{}}, d.longPause()}, autoscale(d, s))
+		[]scenario.Step{{StartOperator: &scenario.StartOperator{}}, d.longPause()}, autoscale(d, s),
+		pick(d, noSteps, noSteps, ofGroups(changeLabels))(d, s))
 }
 
 func noSteps(drawing, subject) []scenario.Step { return nil }

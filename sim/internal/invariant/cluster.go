@@ -196,7 +196,7 @@ func (m *Monitor) checkOwnership(c *cluster, old, obj *rayv1.RayCluster) {
 		m.checkWorkersSuspended(c.job, c)
 	}
 	if c.service != nil {
-		m.checkScaleGates(c.service, old, obj)
+		m.checkOthersEntries(c, old, obj)
 		m.checkStartParams(obj)
 	}
 	ownerAsksForAChange := c.service != nil && len(c.service.edits(c.born, admissionOf)) > 1

@@ -213,15 +213,16 @@ func (m *Monitor) checkRolloutCause(s *service, created *cluster) {
 	s.clusters = append(s.clusters, created)
 }
 
-// checkScaleGates lets the operator remove from a cluster only the gates that the service's own spec once had.
-func (m *Monitor) checkScaleGates(s *service, old, obj *rayv1.RayCluster) {
-	for _, group := range old.Spec.WorkerGroupSpecs {
-		for _, gate := range group.ScaleStrategy.ScaleGate {
-			isUsers := s.was(0, func(v *rayv1.RayService) bool {
-				return hasScaleGate(&v.Spec.RayClusterSpec, group.GroupName, gate)
-			})
-			if !isUsers && !hasScaleGate(&obj.Spec, group.GroupName, gate) {
-				m.failf(FieldsKeepOwner, "the operator removed the scale gate %s from raycluster/%s", gate.Type, obj.Name)
+// checkOthersEntries wants the tolerations and gates that somebody else has given a service's cluster to stay.
+func (m *Monitor) checkOthersEntries(c *cluster, old, obj *rayv1.RayCluster) {
+	for _, group := range append([]string{""}, groupNames(&old.Spec)...) {
+		for _, entry := range entriesOf(&old.Spec, group) {
+			isIn := func(spec *rayv1.RayClusterSpec) bool { return hasEntry(entriesOf(spec, group), entry) }
+			addsIt := func(edit [2]*rayv1.RayCluster) bool { return !isIn(&edit[0].Spec) && isIn(&edit[1].Spec) }
+			declaresIt := func(v *rayv1.RayService) bool { return isIn(&v.Spec.RayClusterSpec) }
+			if !isIn(&obj.Spec) && slices.ContainsFunc(c.usersEdits, addsIt) && !c.service.was(0, declaresIt) {
+				m.failf(FieldsKeepOwner, "the operator removed %s from raycluster/%s, which somebody else had put there",
+					encode(&entry), obj.Name)
 			}
 		}
 	}
@@ -235,11 +236,6 @@ func (m *Monitor) checkStartParams(written *rayv1.RayCluster) {
 				written.Name, group.GroupName)
 		}
 	}
-}
-
-func hasScaleGate(spec *rayv1.RayClusterSpec, groupName string, gate rayv1.ScaleGate) bool {
-	group := groupOf(spec, groupName)
-	return group != nil && slices.Contains(group.ScaleStrategy.ScaleGate, gate)
 }
 
 // wasReplaced reports whether a cluster had traffic once, and lost it to another.
