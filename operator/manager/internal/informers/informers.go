@@ -77,6 +77,7 @@ func (s *Set) addNamespace(ctx context.Context, options Options, namespace strin
 	}
 	if namespace != metav1.NamespaceAll {
 		wanted.DefaultNamespaces = map[string]cache.Config{namespace: {}}
+		wanted.Mapper = &rememberingMapper{RESTMapper: options.Mapper}
 	}
 	for _, kind := range kinds {
 		wanted.ByObject[kind.Kind] = cache.ByObject{Label: kind.Selector, Transform: trimWith(kind.Trim)}
