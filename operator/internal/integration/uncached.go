@@ -20,7 +20,7 @@ const trustFor = 5 * time.Minute
 // unlessSettled calls reach, which gets an object into a wanted state and reports whether it could. These objects are
 // in no cache, so each call costs a request. It is skipped if it has lately succeeded for the same state.
 func unlessSettled[State any](k *keeper, obj client.Object, wanted State, reach func() bool) {
-	key, hash := fmt.Sprintf("%T %s", obj, obj.GetName()), spechash.Of(wanted)
+	key, hash := fmt.Sprintf("%T %s", obj, obj.GetName()), spechash.Transient(wanted)
 	last := k.memory.settled[key]
 	wasLatelyAsWanted := last.wanted == hash && k.Now().Before(last.at.Add(trustFor))
 	// No watch tells of a late request that undoes what has been reached, so the object is looked at again after that.

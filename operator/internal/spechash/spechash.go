@@ -39,6 +39,14 @@ func Of[T any](value T) Hash {
 	return Hash(prefix + hex.EncodeToString(sum[:8]))
 }
 
+// Transient hashes a value as it is spelled, at a third of the cost. It is only for a hash that is never stored.
+func Transient[T any](value T) Hash {
+	encoded, err := json.Marshal(value)
+	utilruntime.Must(err)
+	sum := sha256.Sum256(encoded)
+	return Hash(hex.EncodeToString(sum[:8]))
+}
+
 // prune returns a JSON tree without its empty parts and schema defaults, or nil if nothing is left.
 func prune(tree any) any {
 	switch node := tree.(type) {

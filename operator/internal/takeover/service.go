@@ -77,32 +77,38 @@ func (s ServiceCluster) Adopt() (*rayv1.RayCluster, ServiceClusterMatch) {
 	}
 	maps.Copy(adopted.Labels, s.Cluster.Labels)
 
+	var applied inplace.Fields
 	switch hash := spechash.Hash(s.Cluster.Annotations[rayv1.ClusterHashAnnotation]); {
 	case hash.Own():
-		s.fillInStamps(&adopted)
+		applied = s.fillInStamps(&adopted)
 	case hash == "":
 		s.restoreStamps(&adopted)
+		applied = inplace.StampedOn(&adopted)
 	default:
 		// A backup is from before KubeRay last had the cluster. Only where its proxies run is still true.
 		maps.Copy(adopted.Annotations, s.backup())
 		maps.Copy(adopted.Annotations, s.Cluster.Annotations)
 		adopted.Annotations[rayv1.VersionAnnotation] = s.Template.Cluster.Annotations[rayv1.VersionAnnotation]
 		s.inferStamps(&adopted, true)
+		applied = inplace.StampedOn(&adopted)
 	}
 
-	applied := inplace.StampedOn(&adopted)
 	match := ServiceClusterMatch{Fits: s.Template.Fits(&adopted), EditsHeld: applied.HeldAt == s.Service.Generation}
 	match.Unverified = applied.Unverified && match.EditsHeld
 	return &adopted, match
 }
 
-// fillInStamps covers a cluster that has its hash, and may have lost another stamp.
-func (s ServiceCluster) fillInStamps(adopted *rayv1.RayCluster) {
+// fillInStamps covers a cluster that has its hash, and may have lost another stamp. It returns the applied fields,
+// which each poll would otherwise decode twice.
+func (s ServiceCluster) fillInStamps(adopted *rayv1.RayCluster) inplace.Fields {
 	maps.Copy(adopted.Annotations, s.backup())
 	maps.Copy(adopted.Annotations, s.Cluster.Annotations)
-	if inplace.StampedOn(adopted).Groups == nil {
-		s.Template.Fields.AsFoundIn(&adopted.Spec).Stamp(adopted)
+	applied := inplace.StampedOn(adopted)
+	if applied.Groups == nil {
+		applied = s.Template.Fields.AsFoundIn(&adopted.Spec)
+		applied.Stamp(adopted)
 	}
+	return applied
 }
 
 // restoreStamps also puts back what the cluster had inherited from the service, since that shapes its pods.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -85,10 +86,17 @@ func setUnless(write conditions.Writer, kind rayv1.ConditionType, reason rayv1.R
 	write.Set(kind, !found.Exists(), cmp.Or(found.Reason, reason), found.Message)
 }
 
+// noCluster is an empty entry as the API server returns it. The zero value is equal too, but only by a comparison that
+// would be the largest cost of each poll.
+var noCluster = rayv1.ServeClusterStatus{RayClusterStatus: rayv1.RayClusterStatus{
+	DesiredCPU: resource.MustParse("0"), DesiredMemory: resource.MustParse("0"),
+	DesiredGPU: resource.MustParse("0"), DesiredTPU: resource.MustParse("0"),
+}}
+
 // statusOf returns a cluster's entry in the status.
 func (r *result) statusOf(cluster *ClusterPlan) rayv1.ServeClusterStatus {
 	if !cluster.isNamed() {
-		return rayv1.ServeClusterStatus{}
+		return noCluster
 	}
 	status := cluster.Status
 	status.TargetCapacity = cluster.Capacity
