@@ -465,3 +465,6 @@
   scenario: redis-job-meets-a-recovered-head
   edits:
     - {file: internal/rayjob/lifecycle/reconnect.go, replace: "if !slices.ContainsFunc(d.Workers, d.predatesHead) ||", with: "if slices.ContainsFunc(d.Workers, d.predatesHead) ||"}
+- name: unstarted-entrypoint-blamed
+  edits:
+    - {file: internal/rayjob/lifecycle/cause.go, replace: "if neverStarted.MatchString(message) {", with: "if neverStarted.MatchString(message) && false {"}

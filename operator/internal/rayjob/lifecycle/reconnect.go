@@ -22,8 +22,8 @@ const reconnectDelay = time.Minute
 
 // NeedsWorkers reports whether the job may be submitted now, to a head that has only just recovered Ray's state.
 func (o *Observation) NeedsWorkers() bool {
-	maySubmitAgain := o.Ray.Outcome == JobNotFound && o.Record != nil && !o.isHandedOver()
-	maySubmit := o.phase() == underWay && (o.IsAboutToSubmit() || maySubmitAgain)
+	rayMayLackJob := o.Ray.Outcome == JobNotFound || o.IsAboutToSubmit()
+	maySubmit := o.phase() == underWay && o.Submitter.State == SubmitterAbsent && rayMayLackJob
 	return maySubmit && o.Cluster != nil && o.survivesHead() && o.Now.Before(o.reconnectedAt()) && !o.headIsTheFirst()
 }
 

@@ -89,6 +89,10 @@ func TestASubmissionWaitsForWorkersToFindARecoveredHead(t *testing.T) {
 		{"a worker that has outlived the last head", healthy(readyToSubmit, justNow, old), waits},
 		{"holds back a submitter too", healthy(readyToSubmit, submitterIs(SubmitterAbsent, 0), justNow, old), waits},
 		{"and a submission that is repeated", healthy(recorded, justNow, old), waits},
+		{
+			"or whose record may have been lost",
+			healthy(recorded, withoutRecord, func(o *Observation) { o.Session = new("first") }, justNow, old), waits,
+		},
 		{"for a minute", healthy(readyToSubmit, recovered(61*time.Second), old), submits},
 		{"a worker that started after the head does not", healthy(readyToSubmit, justNow, workerSince(time.Second)), submits},
 		{"nor does any without fault tolerance", healthy(readyToSubmit, newHead(time.Second), old), submits},
