@@ -69,6 +69,8 @@ type cluster struct {
 	emptied bool
 	// hadTraffic is when clients were last led to it.
 	hadTraffic time.Duration
+	// lastMove is like lastStep, and also counts the moves whose size and pace are not judged.
+	lastMove time.Duration
 	// lastStep is when an incremental upgrade last changed its share, and formerShare what it had before it last lost
 	// some.
 	lastStep    time.Duration
@@ -108,7 +110,7 @@ func (m *Monitor) clusterChanged(commit *apiserver.Commit, obj *rayv1.RayCluster
 	if commit.Old == nil {
 		m.clusters.add(obj.UID, &cluster{
 			revisions: revisions{}, notDeleted: map[string]int{}, job: m.jobs.ownerOf(obj), service: m.services.ownerOf(obj),
-			born: m.horizon(), headDied: never, hadTraffic: never, lastStep: never,
+			born: m.horizon(), headDied: never, hadTraffic: never, lastStep: never, lastMove: never,
 		})
 	}
 	c := m.clusters.get(obj.UID)

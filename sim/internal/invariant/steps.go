@@ -44,6 +44,7 @@ func (m *Monitor) isInSteps(s *service, c *cluster) bool {
 
 // checkStep judges a change of the route that moves a part of the traffic from one cluster to another.
 func (m *Monitor) checkStep(s *service, from, to *cluster, moved int32) {
+	from.lastMove, to.lastMove = m.now(), m.now()
 	// A service that its queue has stopped keeps one cluster, and has no requests to move.
 	isStopped := isSuspended(&from.latest().Spec) || isSuspended(&to.latest().Spec) ||
 		s.was(m.horizon(), func(v *rayv1.RayService) bool { return isSuspended(&v.Spec.RayClusterSpec) })
@@ -213,7 +214,7 @@ func (m *Monitor) lateStep(s *service, active, pending *cluster) *Unmet {
 		if isAborted(v) {
 			interval = 0
 		}
-		due = max(due, pending.lastStep+max(drainTime, interval))
+		due = max(due, pending.lastMove+max(drainTime, interval))
 	}
 	if m.isPast(due, m.familyOf(v)) {
 		return unmet(TimersFire, "both clusters of rayservice/%s serve, and its rollout takes no step", v.Name)
