@@ -203,9 +203,7 @@ func (m *Monitor) checkRolloutCause(s *service, created *cluster) {
 		dropsIt := func(v *rayv1.RayService) bool {
 			return wantsNoCluster(v) || !s.fits(c, v) || c != active && !m.upgrades(v)
 		}
-		// A cluster that fits only on KubeRay's word was made from another spec, and an edit ends that word.
-		isUnmasked := c.written[0].Generation < 0 && !s.isAsKubeRayLeftIt()
-		if !c.deleted() && !s.wasReplaced(c) && !isUnmasked && !s.was(since, dropsIt) {
+		if !c.deleted() && !s.wasReplaced(c) && !s.hasOutlivedKubeRaysWord(c) && !s.was(since, dropsIt) {
 			m.failf(CausedRollout, "rayservice/%s got the new cluster %s, although %s was made from the same spec",
 				s.name(), created.name(), c.name())
 		}

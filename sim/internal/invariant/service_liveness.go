@@ -185,7 +185,7 @@ func (m *Monitor) checkRollout(s *service, active, pending *cluster) *Unmet {
 	case active == nil && !explained:
 		return unmet(RolloutsSettle, "rayservice/%s has no cluster", v.Name)
 	case active == nil:
-	case s.fits(active, v):
+	case s.fits(active, v) && (!explained || !s.hasOutlivedKubeRaysWord(active)):
 		if found := m.checkApplied(s, active); found != nil {
 			return found
 		}

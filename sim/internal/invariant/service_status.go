@@ -79,7 +79,8 @@ func (m *Monitor) auditService(s *service) *Unmet {
 	if active != nil && m.isPolled(active) {
 		m.auditServing(s, active, &status)
 	}
-	if status.untrue == nil && active != nil && pending == nil && s.fits(active, v) && !isHeld(v) {
+	isEditedInPlace := active != nil && pending == nil && s.fits(active, v) && !s.hasOutlivedKubeRaysWord(active)
+	if status.untrue == nil && isEditedInPlace && !isHeld(v) {
 		status.untrue = m.checkInPlace(s, active)
 	}
 	return cmp.Or(status.untrue, m.checkServiceIsFresh(s))

@@ -78,4 +78,10 @@ func (m *Monitor) vouchForCluster(s *service) {
 	c.written = []*rayv1.RayCluster{vouched}
 }
 
+// hasOutlivedKubeRaysWord reports whether a cluster that was made from another spec fits only on KubeRay's word, which
+// an edit has since ended.
+func (s *service) hasOutlivedKubeRaysWord(c *cluster) bool {
+	return len(c.written) > 0 && c.written[0].Generation < 0 && !s.isAsKubeRayLeftIt()
+}
+
 func (j *job) isAsKubeRayLeftIt() bool { return j.leftByKubeRay == j.latest().Generation }
