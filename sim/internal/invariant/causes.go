@@ -80,9 +80,11 @@ func (m *Monitor) checkCause(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 	c := m.clusterNamed(status.RayClusterName)
 	named := causeNamedByRay(run, status)
 	switch {
+	case cause == rayv1.CauseEntrypointFailed && foundNoPlace(run):
+		m.failf(TrueCause, "rayjob/%s blames its entrypoint, which never started", j.name())
+	case cause == rayv1.CauseSubmissionFailed && status.Reason != rayv1.SubmissionFailed && run != nil && run.Started:
+		m.failf(TrueCause, "rayjob/%s blames its submission, although its entrypoint ran", j.name())
 	case cause == rayv1.CauseRuntimeEnvFailed && named != cause,
-		cause == rayv1.CauseSubmissionFailed && status.Reason != rayv1.SubmissionFailed && run != nil && run.Started,
-		cause == rayv1.CauseEntrypointFailed && run != nil && run.Ended() && !run.Started && !run.Clobbered && !run.Lost,
 		named != "" && named != cause && (c == nil || len(c.blows) == 0):
 		m.failf(TrueCause, "rayjob/%s gives the cause %q, and Ray's message shows %q", j.name(), cause, named)
 	case c != nil && cause == named && cause == rayv1.CauseOutOfMemory:
@@ -101,6 +103,11 @@ func (m *Monitor) checkCause(j *job, run *ray.Job, status *rayv1.RayJobStatus) {
 	case cause == rayv1.CauseHeadLost && !c.deleted(), cause == rayv1.CauseEntrypointFailed && run != nil:
 		m.checkNothingWasMissed(j, c, run, cause)
 	}
+}
+
+// foundNoPlace reports whether Ray gave up on a job, which may be nil, before its entrypoint started.
+func foundNoPlace(run *ray.Job) bool {
+	return run != nil && run.Ended() && !run.Started && !run.Clobbered && !run.Lost
 }
 
 // causeNamedByRay is empty unless the attempt has ended with Ray's verdict, and that says more than an exit code.
