@@ -70,13 +70,15 @@ var advices = map[rayv1.Reason]advice{
 	rayv1.ReasonSuspending:    {passes, "Wait for its pods to go. One that stays has a finalizer, or a lost node"},
 	rayv1.ReasonDeleting: {passes, "Wait. The operator removes its own finalizers in bounded time, if it runs. " +
 		"For any other, ask its owner"},
-	rayv1.ReasonSubmitting:          {passes, "Wait for Ray to take the job. A submitter's log: {kubectl} logs job/{name}"},
-	rayv1.ReasonAwaitingSubmitter:   {passes, "Wait for the submitter to print the end of the log"},
-	rayv1.ReasonWorkersReconnecting: {passes, "Wait up to a minute, in which the workers find the new head"},
-	rayv1.ReasonAwaitingCause:       {passes, "Wait up to 75 s, in which Kubernetes may report a lost node"},
-	rayv1.ReasonRetrying:            {passes, "Wait for the next attempt. Why the last one failed: {plugin} logs {object}"},
-	rayv1.ReasonStopping:            {passes, "Wait for Ray to stop the driver"},
-	rayv1.ReasonAwaitingTTL:         {settled, "The cluster goes by itself. To free it now: " + deleteCluster},
+	rayv1.ReasonWorkersReconnecting: {
+		passes, "Wait up to a minute, in which the workers find the new head",
+	},
+	rayv1.ReasonSubmitting:        {passes, "Wait for Ray to take the job. A submitter's log: {kubectl} logs job/{name}"},
+	rayv1.ReasonAwaitingSubmitter: {passes, "Wait for the submitter to print the end of the log"},
+	rayv1.ReasonAwaitingCause:     {passes, "Wait up to 75 s, in which Kubernetes may report a lost node"},
+	rayv1.ReasonRetrying:          {passes, "Wait for the next attempt. Why the last one failed: {plugin} logs {object}"},
+	rayv1.ReasonStopping:          {passes, "Wait for Ray to stop the driver"},
+	rayv1.ReasonAwaitingTTL:       {settled, "The cluster goes by itself. To free it now: " + deleteCluster},
 	rayv1.ReasonDeploying: {passes, "Wait for Serve's replicas. If this lasts, they may lack CPUs or GPUs: " +
 		serveStatus},
 	rayv1.ReasonAwaitingProxy: {passes, "Wait. Ray runs a proxy only on the head and beside replicas, so with " +

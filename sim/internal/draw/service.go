@@ -260,7 +260,8 @@ func overtakeServeConfig(d drawing, s subject) []scenario.Step {
 	delay := scenario.Fault{FailServeConfigs: late}
 	if d.oneIn(2) {
 		// This one arrives even after the operator has waited for it, and has sent the next.
-		delay = scenario.Fault{FailCalls: &scenario.FailCalls{How: scenario.Late, Verb: scenario.Deploy, Delay: d.seconds(29)}}
+		later := &scenario.FailCalls{How: scenario.Late, Verb: scenario.Deploy, Delay: d.seconds(29)}
+		delay = scenario.Fault{FailCalls: later}
 	}
 	return slices.Concat(fault(delay), edit(s, setServeConfig(s.serveConfig("v2"))),
 		[]scenario.Step{{Wait: new(d.seconds(0.5, 1.5))}}, edit(s, setServeConfig(s.serveConfig(pick(d, "v1", "v3")))),

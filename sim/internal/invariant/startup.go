@@ -78,5 +78,6 @@ func (m *Monitor) workersMayBeReconnecting(c *cluster, head *ray.Node) bool {
 		worker := m.Ray.NodeOf(p.Pod)
 		return worker != nil && worker.StartedAt < head.StartedAt
 	}
-	return c.latest().GcsBackend() != "" && m.now() < head.StartedAt+reconnection && slices.ContainsFunc(c.pods.all, isOlder)
+	hasJustRecovered := c.latest().GcsBackend() != "" && m.now() < head.StartedAt+reconnection
+	return hasJustRecovered && slices.ContainsFunc(c.pods.all, isOlder)
 }

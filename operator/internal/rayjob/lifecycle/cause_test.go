@@ -42,7 +42,9 @@ func TestEveryAttemptGetsACause(t *testing.T) {
 		"or found no room for": {
 			healthy(failed, saying("Job supervisor actor failed to start within 900.0 seconds.")), rayv1.CauseSubmissionFailed,
 		},
-		"or could not make": {healthy(failed, saying("Failed to start supervisor actor id: 'x'")), rayv1.CauseSubmissionFailed},
+		"or could not make": {
+			healthy(failed, saying("Failed to start supervisor actor id: 'x'")), rayv1.CauseSubmissionFailed,
+		},
 		"a driver that prints the same": {
 			healthy(failed, saying("Job entrypoint command failed:\nJob supervisor actor could not be scheduled")),
 			rayv1.CauseEntrypointFailed,
