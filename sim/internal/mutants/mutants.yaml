@@ -466,9 +466,11 @@
   edits:
     - {file: internal/rayjob/lifecycle/reconnect.go, replace: "if !slices.ContainsFunc(d.Workers, d.predatesHead) ||", with: "if !slices.ContainsFunc(d.Workers[:0], d.predatesHead) ||"}
 - name: unstarted-entrypoint-blamed
+  scenario: driver-finds-no-room
   edits:
     - {file: internal/rayjob/lifecycle/cause.go, replace: "if neverStarted.MatchString(message) {", with: "if neverStarted.MatchString(message) && false {"}
 - name: in-place-edit-overwrites-tolerations
+  scenario: others-toleration-stays
   edits:
     - {file: internal/rayservice/inplace/fields.go, replace: "live.Tolerations = mergeList(live.Tolerations, applied.Tolerations, wanted.Tolerations)", with: "live.Tolerations = slices.Clone(wanted.Tolerations)"}
 - name: late-serve-config-not-corrected
@@ -476,5 +478,6 @@
   edits:
     - {file: internal/rayservice/serveconfig/delivery.go, replace: " && !d.capacityDiffers() && !d.wasOverwritten():", with: " && !d.capacityDiffers():"}
 - name: removed-group-spared-for-ever
+  scenario: removed-group-waits-for-an-edit
   edits:
     - {file: internal/takeover/adoptedpods.go, replace: "return !wasInSpec && c.isUnedited() && slices", with: "return !wasInSpec && slices"}
