@@ -12,7 +12,7 @@ import (
 // Property names what was violated.
 type Property string
 
-// The properties. docs/invariants.md states them. P15 and L11 are the host's to judge.
+// The properties. docs/invariants.md states them. P15, P17 and L11 are the host's to judge.
 const (
 	OneHead           Property = "P1"
 	NoOvershoot       Property = "P2"
