@@ -25,7 +25,7 @@ API_TESTS = $(sort $(dir $(shell grep -rl --include='*_test.go' '^//go:build env
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-16s %s\n", $$1, $$2}' Makefile
 
-demo: ## Replay the four founding incidents, with their timelines
+demo: ## Replay four incidents, with their timelines
 	@$(BUILD) -o bin/simrun ./cmd/simrun
 	@for incident in $(INCIDENTS); do bin/simrun run scenarios/$$incident.yaml || exit; echo; done
 

@@ -1,5 +1,5 @@
 # Bugs to plant in the operator, one at a time. Files are relative to operator/, and each `replace` must occur once.
-# `scenario` is a built-in one that has to fail with the bug. For the four founding incidents its message is printed.
+# `scenario` is a built-in one that has to fail with the bug. With `incident: true`, its message is printed.
 
 - name: second-sidecar-head
   incident: true
